@@ -1,0 +1,38 @@
+package kernel
+
+//go:generate go run -C gen ./vector -out ../vector_amd64.s -stubs ../vector_stubs_amd64.go -pkg kernel
+
+var (
+	dot      = dotPlain
+	combine  = combinePlain
+	multiply = multiplyPlain
+)
+
+// Dot returns Σ aᵢbᵢ.
+func Dot(a, b []float64) float64 { return dot(a, b[:len(a)]) }
+
+// Combine sets outᵢ = aᵢ + s·bᵢ. out may be a or b.
+func Combine(out, a []float64, s float64, b []float64) { combine(out[:len(a)], a, s, b[:len(a)]) }
+
+// Multiply sets outᵢ = aᵢ·s·bᵢ. out may be a or b.
+func Multiply(out, a []float64, s float64, b []float64) { multiply(out[:len(a)], a, s, b[:len(a)]) }
+
+func dotPlain(a, b []float64) float64 {
+	sum := 0.0
+	for i, v := range a {
+		sum += v * b[i]
+	}
+	return sum
+}
+
+func combinePlain(out, a []float64, s float64, b []float64) {
+	for i, v := range a {
+		out[i] = v + s*b[i]
+	}
+}
+
+func multiplyPlain(out, a []float64, s float64, b []float64) {
+	for i, v := range a {
+		out[i] = v * s * b[i]
+	}
+}

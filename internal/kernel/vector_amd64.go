@@ -1,0 +1,7 @@
+package kernel
+
+func init() {
+	if Accelerated {
+		dot, combine, multiply = dotAVX2, combineAVX2, multiplyAVX2
+	}
+}

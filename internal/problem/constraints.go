@@ -1,0 +1,123 @@
+package problem
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Groups is the structure that links give to the points: must-links join them
+// into groups, and cannot-links set groups against each other.
+type Groups struct {
+	Of        []int   // each point's group; groups are numbered by their first point
+	Members   [][]int // each group's points, in increasing order
+	Conflicts [][]int // the groups that each must avoid, sorted; a contradictory group lists itself
+}
+
+// NewGroups applies links to n points.
+func NewGroups(n int, together, apart [][2]int) *Groups {
+	first := make([]int, n) // a forest whose roots are each group's first point
+	for i := range first {
+		first[i] = i
+	}
+	find := func(i int) int {
+		for first[i] != i {
+			first[i] = first[first[i]]
+			i = first[i]
+		}
+		return i
+	}
+	for _, pair := range together {
+		a, b := find(pair[0]), find(pair[1])
+		first[max(a, b)] = min(a, b)
+	}
+	g, count := &Groups{Of: make([]int, n)}, 0
+	for i := range n {
+		if root := find(i); root == i {
+			g.Of[i] = count
+			count++
+		} else {
+			g.Of[i] = g.Of[root]
+		}
+	}
+	g.Members, g.Conflicts = Members(g.Of, count), make([][]int, count)
+	for _, pair := range apart {
+		a, b := g.Of[pair[0]], g.Of[pair[1]]
+		g.Conflicts[a], g.Conflicts[b] = append(g.Conflicts[a], b), append(g.Conflicts[b], a)
+	}
+	for a, others := range g.Conflicts {
+		slices.Sort(others)
+		g.Conflicts[a] = slices.Compact(others)
+	}
+	return g
+}
+
+// Contradiction returns an error that wraps ErrInfeasible when arithmetic or a
+// chain of links shows that no clustering exists. Subtler cases need a search.
+func (p *Problem) Contradiction() error {
+	switch {
+	case p.MinSize > p.N/p.K:
+		return fmt.Errorf("%w: %d clusters of at least %d rows need %.0f rows, but there are %d",
+			ErrInfeasible, p.K, p.MinSize, float64(p.K)*float64(p.MinSize), p.N)
+	case p.K*p.MaxSize < p.N:
+		return fmt.Errorf("%w: %d clusters of at most %d rows hold %d rows, but there are %d",
+			ErrInfeasible, p.K, p.MaxSize, p.K*p.MaxSize, p.N)
+	case !p.Linked():
+		return nil
+	}
+	groups := NewGroups(p.N, p.Together, p.Apart)
+	for _, pair := range p.Apart {
+		if groups.Of[pair[0]] == groups.Of[pair[1]] {
+			return fmt.Errorf("%w: rows %d and %d cannot link, but must-links chain them: %s",
+				ErrInfeasible, pair[0], pair[1], ListRows(p.Chain(pair[0], pair[1]), " - "))
+		}
+	}
+	if len(groups.Members) < p.K {
+		return fmt.Errorf("%w: must-links leave %d separate groups of rows, too few for %d clusters",
+			ErrInfeasible, len(groups.Members), p.K)
+	}
+	for _, members := range groups.Members {
+		if room := min(p.MaxSize, p.N-(p.K-1)*p.MinSize); len(members) > room {
+			return fmt.Errorf("%w: must-links join %d rows (%s), but the size limits leave room for %d in a cluster",
+				ErrInfeasible, len(members), ListRows(members, ", "), room)
+		}
+	}
+	return nil
+}
+
+// Chain returns a shortest path of must-links between two points of one group.
+func (p *Problem) Chain(from, to int) []int {
+	neighbours := map[int][]int{}
+	for _, pair := range p.Together {
+		neighbours[pair[0]] = append(neighbours[pair[0]], pair[1])
+		neighbours[pair[1]] = append(neighbours[pair[1]], pair[0])
+	}
+	next := map[int]int{to: to}
+	for queue := []int{to}; len(queue) > 0; queue = queue[1:] {
+		for _, i := range neighbours[queue[0]] {
+			if _, seen := next[i]; !seen {
+				next[i] = queue[0]
+				queue = append(queue, i)
+			}
+		}
+	}
+	chain := []int{from}
+	for ; from != to; from = next[from] {
+		chain = append(chain, next[from])
+	}
+	return chain
+}
+
+// ListRows writes row numbers for a message, leaving out the middle of a long list.
+func ListRows(rows []int, separator string) string {
+	const shown = 20
+	words := make([]string, len(rows))
+	for at, row := range rows {
+		words[at] = strconv.Itoa(row)
+	}
+	if len(words) > shown {
+		words = slices.Concat(words[:shown-1], []string{"…"}, words[len(words)-1:])
+	}
+	return strings.Join(words, separator)
+}

@@ -1,0 +1,4 @@
+package proof
+
+// Semidefinite holds the multipliers of the semidefinite bound.
+type Semidefinite struct{}

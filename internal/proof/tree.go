@@ -1,0 +1,75 @@
+// Package proof holds a proof as plain data: the leaves of a search tree, each
+// with the decisions that lead to it and the multipliers that bound it.
+//
+// Points are those of the problem's core, and lengths and costs are in its scaled units.
+package proof
+
+// A Kind is a kind of branching decision. Kinds come in complementary pairs.
+type Kind uint8
+
+const (
+	// AtMost says that no more than Count centres lie in the box.
+	AtMost Kind = iota
+	// AtLeast says that Count or more centres lie in the box.
+	AtLeast
+	// Together says that the pair of points shares a cluster.
+	Together
+	// Apart says that it does not.
+	Apart
+)
+
+// A Decision is one side of a split.
+type Decision struct {
+	Kind   Kind
+	Count  int
+	Lo, Hi []float64 // the box Lo ≤ c < Hi, in the Frame
+	Pair   [2]int
+}
+
+// Opposite returns the decision that holds exactly when d does not.
+func (d Decision) Opposite() Decision {
+	switch d.Kind {
+	case AtMost:
+		d.Kind, d.Count = AtLeast, d.Count+1
+	case AtLeast:
+		d.Kind, d.Count = AtMost, d.Count-1
+	case Together:
+		d.Kind = Apart
+	case Apart:
+		d.Kind = Together
+	}
+	return d
+}
+
+// Links returns the pairs that a path decides.
+func Links(path []Decision) (together, apart [][2]int) {
+	for _, d := range path {
+		if d.Kind == Together {
+			together = append(together, d.Pair)
+		} else if d.Kind == Apart {
+			apart = append(apart, d.Pair)
+		}
+	}
+	return together, apart
+}
+
+// A Leaf is an independent subproblem: the clusterings that obey its path.
+type Leaf struct {
+	Path        []Decision
+	Certificate *Certificate // nil proves only a bound of 0
+}
+
+// Bound returns the lower bound that the leaf claims.
+func (l *Leaf) Bound() float64 {
+	if l.Certificate == nil {
+		return 0
+	}
+	return l.Certificate.Bound
+}
+
+// A Frame is the change of axes x ↦ Axes·(x − Origin) under which the price bound
+// searches. The zero Frame changes nothing.
+type Frame struct {
+	Origin []float64
+	Axes   []float64 // D nearly orthonormal rows of D values
+}

@@ -1,0 +1,51 @@
+package search
+
+import (
+	"context"
+
+	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/proof"
+)
+
+// A Bounder is a way to bound the nodes of the tree.
+type Bounder interface {
+	// Width is how many nodes to work on at once. It must not depend on the thread count.
+	Width() int
+	// Open starts work on a leaf whose links are consistent and leave more than k
+	// groups. warm is what the parent's last Report left for it: nil at the root,
+	// after resuming, or when the tree needed the memory. Both children get the same
+	// value, so it is read-only.
+	Open(leaf *proof.Leaf, warm any) Task
+}
+
+// A Task is the work on one node. Different tasks step concurrently.
+type Task interface {
+	// Step does one round of work, or less if the context ends. After a stop it
+	// still reports any bound that it has proved.
+	Step(ctx context.Context, goal Goal) Report
+}
+
+// A Goal is what a step knows of the rest of the search.
+type Goal struct {
+	Best   problem.Clustering // the incumbent
+	Cutoff float64            // a bound this high finishes the node
+}
+
+// A Report is the outcome of a step. The task is over once the bound reaches the
+// cutoff, or it sets Split or Exhausted.
+type Report struct {
+	// Certificate proves a bound for the node, if the step certified one.
+	Certificate *proof.Certificate
+	// Found is a clustering that meets the problem's constraints, if the step found one.
+	Found problem.Clustering
+	// Work is a rough count of the step's arithmetic, in nanoseconds of one ordinary core.
+	Work float64
+
+	// Split asks for two children: this decision and its opposite.
+	Split *proof.Decision
+	// Warm is passed to the children, and holds about WarmBytes of memory.
+	Warm      any
+	WarmBytes int
+	// Exhausted says that only rounding keeps the bound from the cutoff.
+	Exhausted bool
+}

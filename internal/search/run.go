@@ -1,0 +1,75 @@
+// Package search owns the state that every method shares (the incumbent, the
+// bound and the progress events) and the branch-and-bound tree.
+package search
+
+import (
+	"math"
+
+	"github.com/exactclust/exactclust/internal/parallel"
+	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/proof"
+)
+
+// A Run is one solve. Its methods are for one goroutine at a time: parallel work
+// reports between batches, which is what keeps results reproducible.
+type Run struct {
+	Problem *problem.Problem
+	Team    *parallel.Team
+	Gap     float64     // the relative gap asked for
+	Notify  func(Event) // may be nil
+
+	Best  problem.Clustering // Labels is nil and Cost +Inf until a feasible clustering is found
+	Bound float64            // never above the optimum; +Inf once the problem is shown infeasible
+	Nodes int                // nodes visited
+	Open  int                // nodes waiting
+
+	// Frame and Leaves are the proof of Bound. A tree starts from Leaves, and keeps them current.
+	Frame  proof.Frame
+	Leaves []*proof.Leaf
+}
+
+// An Event tells Notify that the Run has moved on.
+type Event struct {
+	Source  string // what found a better clustering, if one was found
+	Message string // a remark for the log, if any
+}
+
+// NewRun returns a run with no clustering and a bound of 0.
+func NewRun(p *problem.Problem, team *parallel.Team, gap float64) *Run {
+	return &Run{Problem: p, Team: team, Gap: gap, Best: problem.Clustering{Cost: math.Inf(1)}}
+}
+
+// Offer makes a feasible, evaluated clustering the incumbent if it is better.
+func (r *Run) Offer(c problem.Clustering, source string) bool {
+	if c.Labels == nil || c.Cost >= r.Best.Cost {
+		return false
+	}
+	r.Best = c
+	r.Tell(Event{Source: source})
+	return true
+}
+
+// Raise records a proved lower bound, which must already allow for rounding.
+func (r *Run) Raise(bound float64) {
+	r.Bound = max(r.Bound, bound)
+	r.Tell(Event{})
+}
+
+// Tell passes an event to Notify.
+func (r *Run) Tell(e Event) {
+	if r.Notify != nil {
+		r.Notify(e)
+	}
+}
+
+// Cutoff is the bound at which a subproblem is finished. It closes half the gap
+// asked for, and leaves the other half to the checker's rounding.
+func (r *Run) Cutoff() float64 {
+	if r.Best.Cost < problem.SmallestCost {
+		return 0
+	}
+	return r.Best.Cost * (1 - r.Gap/2)
+}
+
+// Closed reports whether the bound has reached the cutoff.
+func (r *Run) Closed() bool { return r.Bound >= r.Cutoff() }

@@ -1,0 +1,200 @@
+package search
+
+import (
+	"container/heap"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/proof"
+)
+
+const (
+	// warmBudget caps the bytes of warm starts that waiting nodes hold.
+	warmBudget = 256 << 20
+	// The heuristic gets this share of the work, each time that the work has doubled.
+	heuristicShare = 0.125
+	firstHeuristic = 4e7
+)
+
+// An Improver looks for better clusterings, for about the given work.
+type Improver func(ctx context.Context, best problem.Clustering, work float64) problem.Clustering
+
+// A node is a leaf that is still open.
+type node struct {
+	leaf      *proof.Leaf
+	at        int // the leaf's index in Run.Leaves
+	warm      any
+	warmBytes int
+	task      Task
+}
+
+type tree struct {
+	*Run
+	bounder   Bounder
+	waiting   queue
+	active    []*node
+	finished  float64 // the least bound of a finished leaf
+	warmBytes int
+	work      float64
+}
+
+// Branch runs best-first branch and bound until every leaf is finished or the
+// context ends. The run needs an incumbent.
+func Branch(ctx context.Context, run *Run, bounder Bounder, improve Improver) {
+	t := &tree{Run: run, bounder: bounder, finished: math.Inf(1)}
+	if len(run.Leaves) == 0 {
+		run.Leaves = []*proof.Leaf{{}}
+	}
+	for at, leaf := range run.Leaves {
+		heap.Push(&t.waiting, &node{leaf: leaf, at: at})
+	}
+	for nextHeuristic := firstHeuristic; t.activate() && ctx.Err() == nil; {
+		t.step(ctx)
+		if t.work >= nextHeuristic && !t.Closed() {
+			t.Offer(improve(ctx, t.Best, heuristicShare*t.work), "heuristic")
+			nextHeuristic = 2 * t.work
+		}
+	}
+	t.publish()
+}
+
+// activate fills the batch with the open nodes of least bound, and reports whether there are any.
+func (t *tree) activate() bool {
+	t.active = slices.DeleteFunc(t.active, t.prune)
+	for len(t.active) < t.bounder.Width() && len(t.waiting) > 0 {
+		n := heap.Pop(&t.waiting).(*node)
+		t.warmBytes -= n.warmBytes
+		if t.prune(n) {
+			continue
+		}
+		t.Nodes++
+		if t.decide(n.leaf) {
+			t.finish(n)
+		} else {
+			t.active = append(t.active, n)
+		}
+	}
+	return len(t.active) > 0
+}
+
+func (t *tree) prune(n *node) bool {
+	if n.leaf.Bound() < t.Cutoff() {
+		return false
+	}
+	t.finish(n)
+	return true
+}
+
+func (t *tree) finish(n *node) { t.finished = min(t.finished, n.leaf.Bound()) }
+
+// decide settles a leaf whose links allow one clustering at most. Splitting on
+// pairs always ends in such leaves, which makes the tree finite.
+func (t *tree) decide(leaf *proof.Leaf) bool {
+	p := *t.Problem
+	together, apart := proof.Links(leaf.Path)
+	p.Together, p.Apart = append(together, p.Together...), append(apart, p.Apart...)
+	bound := math.Inf(1)
+	if p.Contradiction() == nil {
+		if p.N-len(p.Together) > p.K {
+			return false
+		}
+		groups := problem.NewGroups(p.N, p.Together, p.Apart)
+		if len(groups.Members) > p.K {
+			return false
+		}
+		if p.Feasible(groups.Of) {
+			t.Offer(p.Evaluate(groups.Of), "branching")
+			var sum problem.Sum
+			for _, members := range groups.Members {
+				_, lower := p.Fit(members, make([]float64, p.D))
+				sum.Add(lower)
+			}
+			bound = sum.Value() * (1 - 4*problem.Epsilon)
+		}
+	}
+	if bound > leaf.Bound() {
+		leaf.Certificate = &proof.Certificate{Bound: bound, Depth: len(leaf.Path)}
+	}
+	return true
+}
+
+// step advances every active node by one round, and merges the reports in order.
+func (t *tree) step(ctx context.Context) {
+	goal := Goal{Best: t.Best, Cutoff: t.Cutoff()}
+	reports := make([]Report, len(t.active))
+	t.Team.For(len(t.active), func(i int) {
+		n := t.active[i]
+		if n.task == nil {
+			n.task, n.warm = t.bounder.Open(n.leaf, n.warm), nil
+		}
+		reports[i] = n.task.Step(ctx, goal)
+	})
+	for _, report := range reports {
+		t.work += report.Work
+		t.Offer(report.Found, "relaxation")
+	}
+	batch := t.active
+	t.active = t.active[:0]
+	for i, n := range batch {
+		report := &reports[i]
+		if report.Certificate != nil && report.Certificate.Bound > n.leaf.Bound() {
+			n.leaf.Certificate = report.Certificate
+		}
+		switch {
+		case t.prune(n):
+		case report.Exhausted:
+			t.finish(n)
+		case report.Split != nil:
+			t.split(n, report)
+		default:
+			t.active = append(t.active, n)
+		}
+	}
+	t.publish()
+}
+
+// split replaces a leaf by its two children, which inherit its certificate.
+func (t *tree) split(parent *node, report *Report) {
+	t.Leaves = append(t.Leaves, nil)
+	places := [2]int{parent.at, len(t.Leaves) - 1}
+	for side, decision := range [2]proof.Decision{*report.Split, report.Split.Opposite()} {
+		path := append(slices.Clip(parent.leaf.Path), decision)
+		child := &node{leaf: &proof.Leaf{Path: path, Certificate: parent.leaf.Certificate}, at: places[side]}
+		if t.warmBytes < warmBudget {
+			child.warm, child.warmBytes = report.Warm, report.WarmBytes/2
+			t.warmBytes += child.warmBytes
+		}
+		t.Leaves[child.at] = child.leaf
+		heap.Push(&t.waiting, child)
+	}
+}
+
+// publish raises the run's bound to the least bound of any leaf.
+func (t *tree) publish() {
+	bound := t.finished
+	if len(t.waiting) > 0 {
+		bound = min(bound, t.waiting[0].leaf.Bound())
+	}
+	for _, n := range t.active {
+		bound = min(bound, n.leaf.Bound())
+	}
+	t.Open = len(t.waiting) + len(t.active)
+	t.Raise(bound)
+}
+
+// A queue is a heap of nodes, least bound first.
+type queue []*node
+
+func (q queue) Len() int           { return len(q) }
+func (q queue) Less(i, j int) bool { return q[i].leaf.Bound() < q[j].leaf.Bound() }
+func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+func (q *queue) Push(n any)        { *q = append(*q, n.(*node)) }
+
+func (q *queue) Pop() any {
+	last := len(*q) - 1
+	n := (*q)[last]
+	(*q)[last], *q = nil, (*q)[:last]
+	return n
+}

@@ -1,0 +1,78 @@
+package exactclust
+
+import (
+	"fmt"
+	"math"
+	"time"
+)
+
+const (
+	// DefaultGap is the relative gap at or below which a result is Optimal.
+	DefaultGap = 1e-9
+	// TightestGap asks for the smallest gap that float64 can prove.
+	TightestGap = math.SmallestNonzeroFloat64
+)
+
+// Options control the search. The zero value is ready to use.
+type Options struct {
+	// Method is the way to prove the bound. The default is Auto.
+	Method Method
+	// Gap ends the search once (cost − lower bound) / cost is this small.
+	// Zero means DefaultGap.
+	Gap float64
+	// TimeLimit ends the search with the best result so far. Zero means no limit.
+	TimeLimit time.Duration
+	// Threads is the most threads to use. Zero means one for each processor.
+	Threads int
+	// Start holds a clustering to begin from: one label for each row, with K
+	// different values. The result then says how far from the best it is.
+	Start []int
+	// Progress, if set, is called as the search moves on, from one goroutine at a
+	// time. The search waits for it.
+	Progress func(Progress)
+}
+
+// A Method is a way to find and prove the optimum.
+type Method string
+
+const (
+	// Auto chooses from the problem's shape.
+	Auto Method = "auto"
+	// Brute visits every partition. It suits a few dozen points at most.
+	Brute Method = "brute"
+	// Disjunctive branches on each point's choice of cluster.
+	Disjunctive Method = "disjunctive"
+	// Prices bounds the cost by a price for each point. It suits any number of
+	// points that vary mostly in a few directions.
+	Prices Method = "prices"
+	// Line is a dynamic programme for one column.
+	Line Method = "line"
+	// Semidefinite suits KMeans and Pairwise in many dimensions.
+	Semidefinite Method = "semidefinite"
+)
+
+// Progress is a snapshot of a running search, in the problem's own units.
+type Progress struct {
+	Cost       float64 // of the best clustering so far; +Inf before the first
+	LowerBound float64
+	Gap        float64
+	Nodes      int // visited
+	Open       int // waiting
+	Elapsed    time.Duration
+	// Source names what found a better clustering, when this event reports one.
+	Source string
+	// Message is a remark for a log, such as which method was chosen and why.
+	Message string
+}
+
+func (o *Options) check() error {
+	switch {
+	case !(o.Gap >= 0 && o.Gap < 1):
+		return fmt.Errorf("the gap is %v, but must be at least 0 and below 1", o.Gap)
+	case o.TimeLimit < 0:
+		return fmt.Errorf("the time limit %v is negative", o.TimeLimit)
+	case o.Threads < 0:
+		return fmt.Errorf("the number of threads, %d, is negative", o.Threads)
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package exactclust
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/exactclust/exactclust/internal/problem"
+)
+
+// A Result is the best clustering found, and what was proved about it.
+type Result struct {
+	Status Status
+	// Cost is recomputed from Labels. It is +Inf when Labels is nil.
+	Cost float64
+	// LowerBound is never above the optimum, whatever the status.
+	LowerBound float64
+	// Gap is (Cost − LowerBound) / Cost, and 0 when Cost is 0.
+	Gap float64
+
+	// Labels gives each row's cluster. Clusters are numbered from 0 by their
+	// centres' coordinates, then by their first row. Labels is nil only when the
+	// search stopped before any clustering met the constraints.
+	Labels []int
+	// Centers holds geometric medians for Euclidean, and means otherwise.
+	Centers      [][]float64
+	Sizes        []int
+	ClusterCosts []float64
+	// Breaks holds, for one column whose clusters are intervals, the K+1 class
+	// limits: the least value, then each cluster's greatest.
+	Breaks []float64
+
+	// StartCost is the cost of Options.Start, and Moved is the fewest rows that
+	// must change cluster to turn it into Labels.
+	StartCost float64
+	Moved     int
+
+	Method   Method // the one that ran
+	Nodes    int
+	Elapsed  time.Duration
+	Warnings []string
+}
+
+// A Status says why the search ended.
+type Status string
+
+const (
+	// Optimal means that the gap is at most DefaultGap.
+	Optimal Status = "optimal"
+	// GapLimit means that a looser Options.Gap was met.
+	GapLimit Status = "gap_limit"
+	// TimeLimit means that Options.TimeLimit or the context's deadline passed.
+	TimeLimit Status = "time_limit"
+	// Interrupted means that the context was cancelled.
+	Interrupted Status = "interrupted"
+	// PrecisionLimit means that the rounding margin alone is wider than the gap asked for.
+	PrecisionLimit Status = "precision_limit"
+)
+
+func relativeGap(cost, bound float64) float64 {
+	switch {
+	case cost == 0:
+		return 0
+	case math.IsInf(cost, 1):
+		return 1
+	}
+	return (cost - bound) / cost
+}
+
+// setClustering fills in a clustering of the rows, in the user's units and in the documented order.
+func (r *Result) setClustering(c problem.Clustering, prepared *problem.Prepared) {
+	k, d := prepared.Rows.K, prepared.Rows.D
+	centers, firstRow, order := make([][]float64, k), make([]int, k), make([]int, k)
+	for label := range k {
+		centers[label], order[label] = prepared.Units.Center(c.Centers[label*d:(label+1)*d]), label
+	}
+	for row, label := range slices.Backward(c.Labels) {
+		firstRow[label] = row
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(slices.Compare(centers[a], centers[b]), firstRow[a]-firstRow[b])
+	})
+
+	r.Cost = prepared.Units.Cost(c.Cost)
+	renamed := make([]int, k)
+	for rank, label := range order {
+		renamed[label] = rank
+		r.Centers = append(r.Centers, centers[label])
+		r.ClusterCosts = append(r.ClusterCosts, prepared.Units.Cost(c.Costs[label]))
+	}
+	r.Labels, r.Sizes = make([]int, len(c.Labels)), make([]int, k)
+	for row, label := range c.Labels {
+		r.Labels[row] = renamed[label]
+		r.Sizes[renamed[label]]++
+	}
+}
+
+// classBreaks returns the limits of one column's clusters, or nil if they are not intervals.
+func classBreaks(points [][]float64, labels []int, k int) []float64 {
+	if len(points[0]) != 1 {
+		return nil
+	}
+	least, greatest := slices.Repeat([]float64{math.Inf(1)}, k), slices.Repeat([]float64{math.Inf(-1)}, k)
+	for row, label := range labels {
+		least[label], greatest[label] = min(least[label], points[row][0]), max(greatest[label], points[row][0])
+	}
+	for label := 1; label < k; label++ {
+		if least[label] < greatest[label-1] {
+			return nil
+		}
+	}
+	return append(least[:1], greatest...)
+}

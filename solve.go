@@ -1,0 +1,97 @@
+package exactclust
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/exactclust/exactclust/internal/parallel"
+	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/search"
+	"github.com/exactclust/exactclust/internal/solver"
+)
+
+// Solve finds the best clustering and proves it.
+//
+// A time limit or a cancelled context is not an error: the result then holds the
+// best clustering found and a valid bound. Errors are for bad input, and for
+// constraints that nothing meets (see [ErrInfeasible]).
+func Solve(ctx context.Context, p Problem, options Options) (Result, error) {
+	began := time.Now()
+	if err := options.check(); err != nil {
+		return Result{}, err
+	}
+	if options.TimeLimit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, options.TimeLimit)
+		defer cancel()
+	}
+	prepared, err := p.prepare()
+	if err != nil {
+		return Result{}, err
+	}
+	team := parallel.NewTeam(options.Threads)
+	defer team.Close()
+	run := search.NewRun(prepared.Core, team, cmp.Or(options.Gap, DefaultGap))
+	if options.Progress != nil {
+		run.Notify = func(e search.Event) { options.Progress(snapshot(run, e, &prepared.Units, began)) }
+	}
+
+	method, err := solver.Solve(ctx, run, string(cmp.Or(options.Method, Auto)))
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := conclude(ctx, run, prepared)
+	if err != nil {
+		return Result{}, err
+	}
+	if result.Labels != nil {
+		result.Breaks = classBreaks(p.Points, result.Labels, p.K)
+	}
+	result.Method, result.Elapsed = Method(method), time.Since(began)
+	return result, nil
+}
+
+func snapshot(run *search.Run, e search.Event, units *problem.Units, began time.Time) Progress {
+	cost, bound := units.Cost(run.Best.Cost), units.Bound(run.Bound)
+	return Progress{
+		Cost: cost, LowerBound: bound, Gap: relativeGap(cost, bound), Nodes: run.Nodes, Open: run.Open,
+		Elapsed: time.Since(began), Source: e.Source, Message: e.Message,
+	}
+}
+
+// conclude turns a finished run into a result.
+func conclude(ctx context.Context, run *search.Run, prepared *problem.Prepared) (Result, error) {
+	r := Result{Cost: math.Inf(1), LowerBound: prepared.Units.Bound(run.Bound), Nodes: run.Nodes}
+	if run.Best.Labels != nil {
+		clustering := prepared.RowClustering(run.Best)
+		if err := prepared.CheckCost(clustering); err != nil {
+			return Result{}, err
+		}
+		r.setClustering(clustering, prepared)
+	}
+	if r.LowerBound > r.Cost {
+		return Result{}, fmt.Errorf("internal error: the bound %v is above the cost %v; please report this", r.LowerBound, r.Cost)
+	}
+	if distinct := prepared.Core.N; distinct < prepared.Rows.K {
+		r.Warnings = append(r.Warnings, fmt.Sprintf(
+			"k is %d, but the distinct points with any weight number only %d, so some clusters are arbitrary", prepared.Rows.K, distinct))
+	}
+	r.Gap = relativeGap(r.Cost, r.LowerBound)
+	switch {
+	case r.Gap <= DefaultGap:
+		r.Status = Optimal
+	case r.Gap <= run.Gap:
+		r.Status = GapLimit
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		r.Status = TimeLimit
+	case ctx.Err() != nil:
+		r.Status = Interrupted
+	default:
+		r.Status = PrecisionLimit
+	}
+	return r, nil
+}
