@@ -1,0 +1,128 @@
+// Package atomicfile writes files whole or not at all.
+package atomicfile
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+)
+
+const bufferSize = 1 << 16
+
+// Check reports whether Write could create or replace the file, and changes nothing.
+func Check(path string) error {
+	d, err := resolve(path)
+	if err != nil || d.stream() {
+		return describe(path, err)
+	}
+	draft, err := d.createDraft()
+	if err != nil {
+		return describe(path, err)
+	}
+	return describe(path, errors.Join(draft.Close(), os.Remove(draft.Name())))
+}
+
+// Write replaces the file with what fill writes to a buffered writer. If
+// anything fails, the file stays as it was. A replaced file keeps its
+// permissions, a symbolic link is followed, and a device or pipe is written in place.
+func Write(path string, fill func(io.Writer) error) error {
+	d, err := resolve(path)
+	if err == nil {
+		err = d.write(fill)
+	}
+	return describe(path, err)
+}
+
+// A destination is where a path leads.
+type destination struct {
+	path     string
+	existing fs.FileInfo // nil for a new file
+}
+
+func resolve(path string) (destination, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return destination{path: path}, nil
+	case err != nil:
+		return destination{}, err
+	case info.IsDir():
+		return destination{}, errors.New("it is a folder")
+	case !info.Mode().IsRegular():
+		return destination{path, info}, nil
+	}
+	// A rename would replace even a read-only file.
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return destination{}, err
+	}
+	file.Close()
+	path, err = filepath.EvalSymlinks(path)
+	return destination{path, info}, err
+}
+
+func (d destination) stream() bool { return d.existing != nil && !d.existing.Mode().IsRegular() }
+
+// createDraft opens a new file beside the destination. Unlike os.CreateTemp, it
+// leaves the permissions to the user's umask.
+func (d destination) createDraft() (*os.File, error) {
+	folder, _ := filepath.Split(d.path)
+	file, err := os.OpenFile(fmt.Sprintf("%s.exactclust-%x.tmp", folder, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the folder %s does not exist", filepath.Dir(d.path))
+	}
+	return file, err
+}
+
+func (d destination) write(fill func(io.Writer) error) error {
+	if d.stream() {
+		file, err := os.OpenFile(d.path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return buffered(file, fill)
+	}
+	draft, err := d.createDraft()
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	defer draft.Close()
+	if d.existing != nil {
+		if err := draft.Chmod(d.existing.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	if err := buffered(draft, fill); err != nil {
+		return err
+	}
+	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), d.path)
+}
+
+func buffered(file *os.File, fill func(io.Writer) error) error {
+	w := bufio.NewWriterSize(file, bufferSize)
+	if err := fill(w); err != nil {
+		return err
+	}
+	return w.Flush()
+}
+
+// describe names the user's path in an error, in place of the draft's.
+func describe(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}

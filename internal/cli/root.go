@@ -1,0 +1,107 @@
+// Package cli is the exactclust command: one file for each subcommand, and the
+// flags and outputs that they share.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/exactclust/exactclust"
+)
+
+// version is set by the linker in a release.
+var version string
+
+func commands() []*cobra.Command {
+	return []*cobra.Command{
+		newSolveCommand(),
+	}
+}
+
+// Run runs the command line, and returns the exit status.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:           "exactclust",
+		Short:         "Find the globally optimal clustering of a table of points, and prove it",
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(commands()...)
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	// Whatever fails before a command begins its work is bad usage.
+	began := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		began = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil || errors.Is(err, syscall.EPIPE) {
+		return exitOK
+	}
+	if !began {
+		err = usageErrorf("%w (see %s --help)", err, cmd.CommandPath())
+	}
+	fmt.Fprintln(stderr, "exactclust:", err)
+	return exitStatus(err)
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// interruptible returns a context that Ctrl-C or SIGTERM cancels, for work that
+// has something to hand back when it is stopped. A second signal ends the process.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// The exit statuses.
+const (
+	exitOK         = 0
+	exitFailure    = 1 // bad input, a failed write, or a proof that does not hold
+	exitUsage      = 2
+	exitInfeasible = 3
+	exitNotOptimal = 4
+	exitUndecided  = 5
+)
+
+// An exitError is an error with an exit status of its own.
+type exitError struct {
+	status int
+	error
+}
+
+func (e exitError) Unwrap() error { return e.error }
+
+func usageErrorf(format string, args ...any) error {
+	return exitError{exitUsage, fmt.Errorf(format, args...)}
+}
+
+func exitStatus(err error) int {
+	if e, ok := errors.AsType[exitError](err); ok {
+		return e.status
+	}
+	if errors.Is(err, exactclust.ErrInfeasible) {
+		return exitInfeasible
+	}
+	return exitFailure
+}
