@@ -2,15 +2,25 @@ package solver
 
 import (
 	"context"
+	"maps"
+	"slices"
 
+	"github.com/exactclust/exactclust/internal/brute"
 	"github.com/exactclust/exactclust/internal/heuristic"
 	"github.com/exactclust/exactclust/internal/problem"
 	"github.com/exactclust/exactclust/internal/search"
 )
 
 var methods = map[string]method{
+	"brute": {refuses: brute.Refuses, solve: brute.Solve},
 	"prices": {
 		refuses: func(*problem.Problem) error { return nil },
 		solve:   afterHeuristic(func(context.Context, *search.Run, *heuristic.Searcher) {}),
 	},
 }
+
+// Names lists the methods in alphabetical order.
+func Names() []string { return slices.Sorted(maps.Keys(methods)) }
+
+// Accepts reports whether one of those methods can take a problem.
+func Accepts(name string, p *problem.Problem) bool { return methods[name].refuses(p) == nil }

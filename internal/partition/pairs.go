@@ -1,0 +1,100 @@
+package partition
+
+import (
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/problem"
+)
+
+// MaxPairedPoints keeps a table of Pairs, and each Scatter, within 32 MB.
+const MaxPairedPoints = 2000
+
+// Pairs holds the terms wᵢwⱼ‖xᵢ − xⱼ‖², summed by item. A cluster's Pairwise cost
+// is the sum over its pairs, and its KMeans cost is that divided by its weight.
+// No term is negative and nothing is subtracted, so however far apart the points
+// lie, a cost is right to within Error of itself.
+type Pairs struct {
+	Error float64
+
+	between [][]float64 // [a][b] for items a ≤ b
+	weights []float64
+	divide  bool
+}
+
+// NewPairs tabulates a problem with a squared objective.
+func NewPairs(p *problem.Problem, s *Space) *Pairs {
+	n := s.Items()
+	t := &Pairs{between: square(n), weights: make([]float64, n), divide: p.Objective == problem.KMeans}
+	// A term takes D+4 roundings, then passes through at most N additions in each of
+	// five sums: its item's two, a tie, the cluster's pairs or the total, and the weight.
+	t.Error = float64(p.D+5*p.N+16) * problem.Epsilon
+	for a, members := range s.Members {
+		for _, i := range members {
+			t.weights[a] += p.W[i]
+			for b := a; b < n; b++ {
+				sum := 0.0
+				for _, j := range s.Members[b] {
+					if a < b || i < j {
+						sum += p.W[j] * problem.SquaredDistance(p.Point(i), p.Point(j))
+					}
+				}
+				t.between[a][b] += p.W[i] * sum
+			}
+		}
+	}
+	return t
+}
+
+func square(n int) [][]float64 { return slices.Collect(slices.Chunk(make([]float64, n*n), n)) }
+
+// A Scatter keeps clusters' costs current as items join them in order, and leave in reverse.
+type Scatter struct {
+	*Pairs
+	now    []cluster   // by label
+	before []cluster   // by item: its cluster before it joined
+	spare  [][]float64 // by item: room for its cluster's ties
+}
+
+type cluster struct {
+	pairs, weight, cost float64
+	ties                []float64 // for each later item, the sum over its pairs with the cluster
+}
+
+// NewScatter returns k empty clusters.
+func (t *Pairs) NewScatter(k int) *Scatter {
+	n := len(t.weights)
+	return &Scatter{
+		Pairs: t, now: slices.Repeat([]cluster{{ties: make([]float64, n)}}, k),
+		before: make([]cluster, n), spare: square(n),
+	}
+}
+
+// Cost returns a cluster's cost.
+func (s *Scatter) Cost(label int) float64 { return s.now[label].cost }
+
+// CostWith returns what a cluster would cost if a later item joined it.
+func (s *Scatter) CostWith(label, item int) float64 {
+	c := &s.now[label]
+	pairs := c.pairs + c.ties[item] + s.between[item][item]
+	if s.divide && pairs > 0 {
+		return pairs / (c.weight + s.weights[item])
+	}
+	return pairs
+}
+
+// Join adds an item, later than all that have joined, to a cluster.
+func (s *Scatter) Join(label, item int) {
+	c := &s.now[label]
+	s.before[item] = *c
+	ties, old, between := s.spare[item], c.ties, s.between[item]
+	for later := item + 1; later < len(ties); later++ {
+		ties[later] = old[later] + between[later]
+	}
+	c.cost = s.CostWith(label, item)
+	c.pairs = c.pairs + old[item] + between[item]
+	c.weight += s.weights[item]
+	c.ties = ties
+}
+
+// Leave undoes the latest Join.
+func (s *Scatter) Leave(label, item int) { s.now[label] = s.before[item] }

@@ -1,0 +1,94 @@
+package exactclust
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/problemtest"
+	"github.com/exactclust/exactclust/internal/solver"
+)
+
+// drawProblem returns one problem in its public and internal forms.
+func drawProblem(t *rapid.T, shape problemtest.Shape) (Problem, *problem.Input) {
+	in := problemtest.Input(t, shape)
+	objectives := map[problem.Objective]Objective{
+		problem.KMeans: KMeans, problem.Euclidean: Euclidean, problem.Pairwise: Pairwise, problem.GreatCircle: Euclidean,
+	}
+	return Problem{
+		Points: in.Points, Weights: in.Weights, K: in.K, Objective: objectives[in.Objective], Geo: in.Objective == problem.GreatCircle,
+		MinSize: in.MinSize, MaxSize: in.MaxSize, MustLink: in.Together, CannotLink: in.Apart,
+	}, in
+}
+
+func TestEveryMethodAgreesWithBruteForce(t *testing.T) {
+	for _, method := range solver.Names() {
+		if method == "prices" {
+			continue
+		}
+		t.Run(method, func(t *testing.T) {
+			problemtest.Check(t, 300, func(t *rapid.T) { checkMethod(t, Method(method)) })
+		})
+	}
+}
+
+func checkMethod(t *rapid.T, method Method) {
+	p, in := drawProblem(t, problemtest.Everything)
+	options := Options{Method: method, Threads: 1, Gap: rapid.SampledFrom([]float64{0, 0, 1e-4, 0.2}).Draw(t, "gap")}
+	prepared, err := problem.Prepare(in)
+	if err == nil && !solver.Accepts(string(method), prepared.Core) {
+		if _, err := Solve(context.Background(), p, options); err == nil {
+			t.Fatal("the method refuses the problem, but Solve did not")
+		}
+		return
+	}
+	optimum := math.Inf(1)
+	if err == nil { // on the rows, so that merging them is tested too
+		optimum = prepared.Units.Cost(problemtest.Optimum(prepared.Rows).Cost)
+	}
+
+	before := fmt.Sprint(p)
+	result, err := Solve(context.Background(), p, options)
+	if fmt.Sprint(p) != before {
+		t.Fatal("Solve changed its input")
+	}
+	if math.IsInf(optimum, 1) {
+		if !errors.Is(err, ErrInfeasible) {
+			t.Fatalf("error %v, want ErrInfeasible", err)
+		}
+		return
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkResult(t, result, prepared, optimum, max(options.Gap, DefaultGap))
+
+	options.Threads = 2
+	if again, err := Solve(context.Background(), p, options); err != nil || !slices.Equal(again.Labels, result.Labels) {
+		t.Errorf("two threads gave %v (error %v), but one gave %v", again.Labels, err, result.Labels)
+	}
+}
+
+func checkResult(t *rapid.T, r Result, prepared *problem.Prepared, optimum, gap float64) {
+	if len(r.Labels) != prepared.Rows.N || !prepared.Rows.Feasible(r.Labels) {
+		t.Fatalf("labels %v break the constraints", r.Labels)
+	}
+	if cost := prepared.Units.Cost(prepared.Rows.Evaluate(r.Labels).Cost); math.Abs(r.Cost-cost) > 1e-11*cost {
+		t.Errorf("cost %v, but the labels cost %v", r.Cost, cost)
+	}
+	if r.LowerBound > optimum {
+		t.Errorf("FALSE BOUND: %v is above the optimum %v", r.LowerBound, optimum)
+	}
+	if r.Gap > gap || r.Cost*(1-gap) > optimum {
+		t.Errorf("cost %v with gap %v, want within %v of %v", r.Cost, r.Gap, gap, optimum)
+	}
+	if want := map[bool]Status{true: Optimal, false: GapLimit}[r.Gap <= DefaultGap]; r.Status != want {
+		t.Errorf("status %s at gap %v, want %s", r.Status, r.Gap, want)
+	}
+}
