@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/exactclust/exactclust/internal/parallel"
 	"github.com/exactclust/exactclust/internal/problem"
@@ -16,13 +15,14 @@ import (
 // that it returns is feasible and evaluated, or has nil Labels.
 type Searcher struct {
 	p      *problem.Problem
-	team   *parallel.Team
-	random *rand.Rand
+	full   *population
+	coarse *population // of merged cells, while the problem is too large for the work allowed
+	cellOf []int
 }
 
 // New returns a searcher for a problem with more points than clusters.
 func New(p *problem.Problem, team *parallel.Team) *Searcher {
-	return &Searcher{p: p, team: team, random: rand.New(rand.NewPCG(1, 2))}
+	return &Searcher{p: p, full: newPopulation(p, team)}
 }
 
 // First returns a good clustering after a short search. Without constraints it
@@ -30,22 +30,43 @@ func New(p *problem.Problem, team *parallel.Team) *Searcher {
 // one, the context ends (nil Labels), or it shows that there is none (an error
 // that wraps problem.ErrInfeasible).
 func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
-	labels := make([]int, s.p.N)
-	for i := range labels {
-		labels[i] = i % s.p.K
+	p, g := s.p, s.full
+	if m := max(2048, 64*p.K); p.N > 4*m {
+		if labels, cells := divide(ctx, p, m, rand.New(rand.NewPCG(0, 0))); ctx.Err() == nil {
+			s.coarse, s.cellOf = newPopulation(merge(p, cells), g.team), labels
+			g = s.coarse
+		}
 	}
-	return s.Improve(ctx, s.Polish(ctx, labels), 100*float64(s.p.N*s.p.K*s.p.D)*20), nil
+	g.evolve(ctx, 1500*float64(g.p.N)*math.Sqrt(float64(p.K*p.D)))
+	if len(g.members) == 0 {
+		labels, _ := divide(ctx, p, p.K, rand.New(rand.NewPCG(0, 0)))
+		return p.Evaluate(labels), nil
+	}
+	return s.leader(ctx), nil
+}
+
+// leader returns the best clustering that the search has reached.
+func (s *Searcher) leader(ctx context.Context) problem.Clustering {
+	if s.coarse == nil {
+		return s.Polish(ctx, s.full.members[0].labels)
+	}
+	labels := make([]int, s.p.N)
+	for i, cell := range s.cellOf {
+		labels[i] = s.coarse.members[0].labels[cell]
+	}
+	return s.Polish(ctx, labels)
 }
 
 // Improve searches on from best, for about work nanoseconds of one ordinary core
 // (counted, not timed), and returns best or better.
 func (s *Searcher) Improve(ctx context.Context, best problem.Clustering, work float64) problem.Clustering {
-	p := s.p
-	for ; work > 0 && ctx.Err() == nil; work -= 20 * float64(p.N*p.K*p.D) {
-		centers := slices.Clone(best.Centers)
-		copy(centers[s.random.IntN(p.K)*p.D:], p.Point(s.random.IntN(p.N)))
-		if c := s.Polish(ctx, s.assign(centers)); c.Labels != nil && c.Cost < best.Cost {
-			best = c
+	g := s.full
+	if s.coarse != nil {
+		g = s.coarse
+	}
+	if g.evolve(ctx, work); len(g.members) > 0 {
+		if c := s.leader(ctx); c.Cost < best.Cost {
+			return c
 		}
 	}
 	return best
@@ -55,28 +76,12 @@ func (s *Searcher) Improve(ctx context.Context, best problem.Clustering, work fl
 // or break constraints; if it cannot repair that, it returns nil Labels. It is
 // safe for concurrent use, and does not change its argument.
 func (s *Searcher) Polish(ctx context.Context, labels []int) problem.Clustering {
-	best := problem.Clustering{Cost: math.Inf(1)}
-	for labels = slices.Clone(labels); s.p.Feasible(labels); labels = s.assign(best.Centers) {
-		c := s.p.Evaluate(labels)
-		if c.Cost >= best.Cost {
-			break
-		}
-		if best = c; ctx.Err() != nil {
-			break
+	w := s.full.walkers.Get().(walker)
+	defer s.full.walkers.Put(w)
+	if w.start(ctx, labels) {
+		if c := w.finish(ctx); s.p.Feasible(c.Labels) {
+			return c
 		}
 	}
-	return best
-}
-
-func (s *Searcher) assign(centers []float64) []int {
-	labels := make([]int, s.p.N)
-	for i := range labels {
-		least := math.Inf(1)
-		for label := range s.p.K {
-			if squared := problem.SquaredDistance(s.p.Point(i), centers[label*s.p.D:]); squared < least {
-				labels[i], least = label, squared
-			}
-		}
-	}
-	return labels
+	return problem.Clustering{Cost: math.Inf(1)}
 }

@@ -1,0 +1,206 @@
+package heuristic
+
+import (
+	"math"
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/kernel"
+	"github.com/exactclust/exactclust/internal/problem"
+)
+
+const blockSize = kernel.BlockSize
+
+// A cluster holds copies of its points in the kernels' layout.
+type cluster struct {
+	points  []int32
+	blocks  []float64
+	weights []float64 // padded with zeros to whole blocks
+	center  []float64
+	summary
+}
+
+// A summary is what a cluster knows of its points.
+type summary struct {
+	weight   float64
+	spread   float64 // Σ w·distance to the centre, in the objective's own distance
+	heaviest float64 // no point weighs more
+	radius   float64 // squared
+	churn    float64 // the terms that have passed through spread since it was last summed afresh
+	unfit    bool    // whether a median has yet to converge
+}
+
+// cost returns what the cluster costs under an objective.
+func (c *summary) cost(objective problem.Objective) float64 {
+	if objective == problem.Pairwise {
+		return c.weight * c.spread
+	}
+	return c.spread
+}
+
+func (c *cluster) empty() { c.points, c.blocks, c.weights = c.points[:0], c.blocks[:0], c.weights[:0] }
+
+func (c *cluster) copyFrom(from *cluster) {
+	c.points = append(c.points[:0], from.points...)
+	c.blocks = append(c.blocks[:0], from.blocks...)
+	c.weights = append(c.weights[:0], from.weights...)
+	c.center = append(c.center[:0], from.center...)
+	c.summary = from.summary
+}
+
+// reserve makes room for n points in an empty cluster.
+func (c *cluster) reserve(n int) {
+	if n += blockSize; n > cap(c.weights) {
+		n += n / 8
+		c.points, c.weights, c.blocks = make([]int32, 0, n), make([]float64, 0, n), make([]float64, 0, n*len(c.center))
+	}
+}
+
+// push adds a point, and leaves the summary to the caller.
+func (c *cluster) push(i int32, x []float64, w float64) {
+	slot := len(c.points)
+	if slot == len(c.weights) {
+		c.weights = append(c.weights, make([]float64, blockSize)...)
+		c.blocks = append(c.blocks, make([]float64, blockSize*len(x))...)
+	}
+	c.points, c.weights[slot] = append(c.points, i), w
+	column := c.blocks[kernel.BlockIndex(slot, len(x)):]
+	for j, v := range x {
+		column[j*blockSize] = v
+	}
+}
+
+// drop overwrites a slot with the last point, and leaves the summary to the caller.
+func (c *cluster) drop(slot int) {
+	last, d := len(c.points)-1, len(c.center)
+	to, from := c.blocks[kernel.BlockIndex(slot, d):], c.blocks[kernel.BlockIndex(last, d):]
+	for j := range d {
+		to[j*blockSize] = from[j*blockSize]
+	}
+	c.points[slot], c.weights[slot] = c.points[last], c.weights[last]
+	c.points, c.weights[last] = c.points[:last], 0
+	if last%blockSize == 0 {
+		c.weights, c.blocks = c.weights[:last], c.blocks[:last*d]
+	}
+}
+
+// absorb updates a mean for a point of weight w, which is negative if the point
+// leaves, at the given squared distance from it.
+func absorb(c *summary, mean, x []float64, w, squared float64) {
+	share := w / (c.weight + w)
+	for j, v := range x[:len(mean)] {
+		mean[j] += share * (v - mean[j])
+	}
+	term := share * c.weight * squared
+	c.weight += w
+	c.spread += term
+	c.churn += math.Abs(term)
+}
+
+// A fitter finds the centres of clusters.
+type fitter struct {
+	p       *problem.Problem
+	squares []float64
+	shift   []float64
+}
+
+// measure returns the squared distance from each slot to the centre.
+func (f *fitter) measure(c *cluster) []float64 {
+	f.squares = slices.Grow(f.squares[:0], len(c.weights))[:len(c.weights)]
+	kernel.BlockDistances(f.squares, c.blocks, c.center)
+	return f.squares
+}
+
+// refit computes a summary afresh. A median moves only one step.
+func (f *fitter) refit(c *cluster) {
+	c.heaviest, c.radius, c.churn = 0, 0, 0
+	anchor := 0
+	for slot, w := range c.weights {
+		if w > c.heaviest {
+			c.heaviest, anchor = w, slot
+		}
+	}
+	// Differences from the heaviest point keep digits that a distant origin would lose.
+	copy(c.center, f.p.Point(int(c.points[anchor])))
+	c.weight = kernel.BlockMoment(f.shift, c.blocks, c.weights, c.center)
+	kernel.Combine(c.center, c.center, 1/c.weight, f.shift)
+	squares := f.measure(c)
+	for _, squared := range squares[:len(c.points)] {
+		if squared > c.radius {
+			c.radius = squared
+		}
+	}
+	if f.p.Objective.Squared() {
+		c.spread = kernel.Dot(squares, c.weights)
+		return
+	}
+	f.project(c.center)
+	f.stepMedian(c)
+}
+
+// stepMedian takes one step toward the geometric median, and sets spread to a value
+// that the new centre achieves or beats.
+//
+// Weiszfeld bounds each term w·r above by a parabola of stiffness q = w/r, which makes
+// his iteration crawl near a data point. So the stiffest term, at p, is kept exact. If the other parabolas sum
+// to Q‖c − t‖²/2, the best centre is t moved toward p by w/Q, or p itself if that is nearer.
+func (f *fitter) stepMedian(c *cluster) {
+	const (
+		converged  = 1e-7 // a step that gains less than this share of the cost is the last
+		relaxation = 1.7  // any factor below 2 descends; in the plane Newton's step is near 2
+	)
+	pulls := f.measure(c)
+	var largest float64
+	c.spread, largest = f.pull(pulls, c)
+	slot := slices.Index(pulls, largest)
+	pulls[slot] = 0
+	p, w := f.p.Point(int(c.points[slot])), c.weights[slot]
+	stiffness := kernel.BlockMoment(f.shift, c.blocks, pulls, p)
+	force := math.Sqrt(kernel.Dot(f.shift, f.shift))
+	share, factor := 0.0, 1.0
+	if force > w {
+		share = (1 - w/force) / stiffness
+		if largest < stiffness/4 {
+			factor = relaxation
+		}
+	}
+	moved := 0.0
+	for j, v := range p {
+		delta := v - c.center[j] + share*f.shift[j]
+		f.shift[j] = c.center[j]
+		c.center[j] += factor * delta
+	}
+	f.project(c.center)
+	moved = problem.SquaredDistance(c.center, f.shift) / (factor * factor)
+	gain := stiffness * moved / 2 * factor * (2 - factor)
+	c.unfit = gain > converged*c.spread
+	c.spread = max(0, c.spread-gain)
+}
+
+// pull is kernel.BlockPulls for the objective's distance.
+func (f *fitter) pull(squares []float64, c *cluster) (cost, largest float64) {
+	if f.p.Objective == problem.Euclidean {
+		return kernel.BlockPulls(squares, c.weights)
+	}
+	clear(squares[len(c.points):])
+	for slot, squared := range squares[:len(c.points)] {
+		w, sine := c.weights[slot], math.Sqrt(squared*max(1-squared/4, 1e-6))
+		cost += w * f.p.Objective.Distance(squared)
+		squares[slot] = w / max(sine, kernel.TinyDistance)
+		largest = max(largest, squares[slot])
+	}
+	return cost, largest
+}
+
+// project returns a centre to the sphere, if that is where centres live.
+func (f *fitter) project(center []float64) {
+	if f.p.Objective != problem.GreatCircle {
+		return
+	}
+	norm := math.Sqrt(kernel.Dot(center, center))
+	if norm == 0 {
+		center[0], norm = 1, 1
+	}
+	for j := range center {
+		center[j] /= norm
+	}
+}

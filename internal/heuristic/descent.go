@@ -1,0 +1,259 @@
+package heuristic
+
+import (
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/kernel"
+	"github.com/exactclust/exactclust/internal/problem"
+)
+
+// The descent moves one point at a time. For a point of weight w at squared distance d
+// from the centre of a cluster of weight W and spread S, belonging to it costs
+//
+//	kmeans     w·d·W/(W + w), or w·d·W/(W − w) if the point is a member (Hartigan)
+//	pairwise   w·(W·d + S)
+//	medians    w·distance, with the centre held still (Cooper)
+//
+// Each is ordered like α·d + β, where α and β belong to the cluster once w is replaced by its
+// largest value. So a kernel lists the points that might gain by leaving, and only those are looked at singly.
+
+const (
+	// A move must gain this share of what the point pays, so that rounding cannot make it cycle.
+	leastGain = 1e-12
+	// A running sum is redone once the terms that passed through it are this many times larger.
+	mostChurn = 1 << 8
+	// Larger clusters are scanned in parallel, in pieces of this many coordinates.
+	pieceSize = 1 << 15
+)
+
+func (s *partition) wake(a int) {
+	if s.waits[a] {
+		return
+	}
+	at := s.head + s.queued
+	if at >= len(s.queue) {
+		at -= len(s.queue)
+	}
+	s.queue[at], s.waits[a] = a, true
+	s.queued++
+}
+
+func (s *partition) next() int {
+	a := s.queue[s.head]
+	if s.head++; s.head == len(s.queue) {
+		s.head = 0
+	}
+	s.queued--
+	s.waits[a] = false
+	return a
+}
+
+// descend scans waiting clusters until none is left, and reports whether any point moved.
+// Unless it is thorough, it offers points only to neighbouring clusters.
+func (s *partition) descend(ctx context.Context, thorough bool) (changed bool) {
+	// Only coordinates at the limit of their precision could come near this many scans.
+	for scans := 10_000 * len(s.clusters); s.queued > 0; scans-- {
+		if a := s.next(); scans > 0 && ctx.Err() == nil && s.scan(a, thorough) {
+			changed = true
+		}
+	}
+	return changed
+}
+
+// scan offers the points of cluster a to its rivals, and reports whether any left.
+func (s *partition) scan(a int, thorough bool) (changed bool) {
+	c := &s.clusters[a]
+	if c.unfit {
+		s.touch(a)
+		s.stepMedian(c)
+		s.work += 40 + 1.2*float64(len(c.weights)) + 0.2*float64(len(c.blocks))
+		if c.unfit {
+			s.wake(a)
+		}
+	}
+	if thorough {
+		s.rivals = s.others(s.rivals[:0], a)
+	} else {
+		s.rivals = s.neighbours(s.rivals[:0], a, c.center, 4*c.radius)
+	}
+	if s.moved[a] {
+		s.moved[a] = false
+		for _, b := range s.rivals {
+			s.wake(b)
+		}
+	}
+	if len(c.points) > 1 {
+		s.sites = s.appendSite(s.sites[:0], c, -c.heaviest)
+		for _, b := range s.rivals {
+			s.sites = s.appendSite(s.sites, &s.clusters[b], c.heaviest)
+		}
+		c.radius = max(0, s.choose(c)-s.sites[1]) / s.sites[0]
+		threshold := 1 - leastGain - blur(c)
+		for slot, b := range s.defectors {
+			if len(c.points) > 1 && s.offer(a, slot, b, threshold) {
+				changed = true
+			}
+		}
+	}
+	s.publish(a)
+	return changed
+}
+
+// appendSite appends the α, β and centre that price a cluster for a point of weight w, or −w for a member.
+func (s *partition) appendSite(sites []float64, c *cluster, w float64) []float64 {
+	alpha, beta := s.rates(&c.summary, w)
+	sites = append(sites, alpha, beta)
+	for _, v := range c.center { // quicker than copying, for a few coordinates
+		sites = append(sites, v)
+	}
+	return sites
+}
+
+// rates returns α and β.
+func (f *fitter) rates(c *summary, w float64) (alpha, beta float64) {
+	switch f.p.Objective {
+	case problem.KMeans:
+		return c.weight / max(c.weight+w, c.weight*0x1p-60), 0
+	case problem.Pairwise:
+		return c.weight, max(0, c.spread)
+	}
+	return 1, 0
+}
+
+// blur returns the relative error in squared distances that comes of rounding a centre.
+func blur(c *cluster) float64 {
+	norm := 0.0
+	for _, v := range c.center {
+		norm += v * v
+	}
+	return min(1e-3, 32*problem.Epsilon*math.Sqrt(norm/(c.radius+kernel.TinyDistance)))
+}
+
+// choose has each point of a cluster pick one of the sites, and returns the most that any pays.
+func (s *partition) choose(c *cluster) float64 {
+	n, d := len(c.weights), s.p.D
+	s.choices = slices.Grow(s.choices[:0], n)[:n]
+	s.masks = slices.Grow(s.masks[:0], n/blockSize)[:n/blockSize]
+	s.work += 50 + float64(len(s.sites))*(1+0.075*float64(n))
+	if n*d < 2*pieceSize {
+		return kernel.BlockChoices(s.choices, s.masks, c.blocks, c.weights, s.sites, d)
+	}
+	step := max(1, pieceSize/d/blockSize) * blockSize
+	most := make([]float64, (n+step-1)/step)
+	s.team.For(len(most), func(piece int) {
+		from, to := piece*step, min(n, (piece+1)*step)
+		most[piece] = kernel.BlockChoices(s.choices[from:], s.masks[from/blockSize:], c.blocks[from*d:], c.weights[from:to], s.sites, d)
+	})
+	return slices.Max(most)
+}
+
+// defectors yields each slot that chose a rival, and that rival. It goes backward, so slots may be dropped.
+func (s *partition) defectors(yield func(slot, rival int) bool) {
+	for block := len(s.masks) - 1; block >= 0; block-- {
+		for mask := s.masks[block]; mask != 0; {
+			lane := bits.Len16(mask) - 1
+			mask ^= 1 << lane
+			if slot := block*blockSize + lane; !yield(slot, s.rivals[s.choices[slot]-1]) {
+				return
+			}
+		}
+	}
+}
+
+// offer moves the point in a slot of cluster a, probably to b, if it would pay less than threshold times as much.
+func (s *partition) offer(a, slot, b int, threshold float64) bool {
+	from := &s.clusters[a]
+	x, w := s.p.Point(int(from.points[slot])), from.weights[slot]
+	s.work += 25 + 4*float64(s.p.D)
+	here := problem.SquaredDistance(x, from.center)
+	alpha, beta := s.rates(&from.summary, -w)
+	staying := alpha*here + beta
+	// Taking most of the weight out of a running mean would leave only rounding error.
+	dominant := s.p.Objective.Squared() && w > from.weight*(1-1.0/mostChurn)
+	if dominant && s.p.Objective == problem.KMeans {
+		staying = s.relief(from, slot) / w
+	}
+	there, leaving := s.quote(b, x, w)
+	if w < from.heaviest && s.p.Objective == problem.KMeans { // the kernel's ranking was for another weight
+		for _, other := range s.rivals {
+			if squared, price := s.quote(other, x, w); price < leaving {
+				b, there, leaving = other, squared, price
+			}
+		}
+		s.work += float64(len(s.rivals) * (2 + s.p.D))
+	}
+	if !(leaving < threshold*staying) {
+		return false
+	}
+
+	s.carry(a, slot, b)
+	to := &s.clusters[b]
+	to.heaviest, to.radius = max(to.heaviest, w), max(to.radius, there)
+	if s.p.Objective.Squared() {
+		absorb(&to.summary, to.center, x, w, there)
+		absorb(&from.summary, from.center, x, -w, here)
+		if dominant || from.churn > mostChurn*from.spread {
+			s.refit(from)
+		}
+	} else {
+		from.unfit, to.unfit = true, true
+	}
+	s.moved[a], s.moved[b] = true, true
+	s.wake(b)
+	s.wake(a)
+	return true
+}
+
+// quote returns a point's squared distance from cluster b, and what joining would cost for each unit of its weight.
+func (s *partition) quote(b int, x []float64, w float64) (squared, price float64) {
+	c := &s.clusters[b]
+	squared = problem.SquaredDistance(x, c.center)
+	alpha, beta := s.rates(&c.summary, w)
+	return squared, alpha*squared + beta
+}
+
+// relief returns how much a cluster's spread would fall without one point, by fitting the rest.
+func (s *partition) relief(c *cluster, slot int) float64 {
+	rest := &s.spare
+	rest.copyFrom(c)
+	rest.drop(slot)
+	s.refit(rest)
+	w := c.weights[slot]
+	return w * rest.weight / (w + rest.weight) * problem.SquaredDistance(s.p.Point(int(c.points[slot])), rest.center)
+}
+
+// finish descends until no cluster, near or far, could take a point with gain.
+func (s *partition) finish(ctx context.Context) problem.Clustering {
+	for best := (problem.Clustering{}); ; {
+		for range 100 {
+			if !s.sweep(ctx) {
+				break
+			}
+		}
+		c := s.p.Evaluate(s.labels())
+		if best.Labels != nil && c.Cost >= best.Cost {
+			return best
+		}
+		if best = c; s.p.Objective.Squared() {
+			return best
+		}
+		// The exact medians may draw points that the rough ones did not.
+		if s.adopt(c.Centers); !s.sweep(ctx) {
+			return best
+		}
+	}
+}
+
+// sweep offers every point to every cluster, and reports whether any moved.
+func (s *partition) sweep(ctx context.Context) bool {
+	for a := range s.clusters {
+		if c := &s.clusters[a]; c.churn > 0 {
+			s.refit(c)
+		}
+		s.wake(a)
+	}
+	return s.descend(ctx, true)
+}

@@ -1,0 +1,152 @@
+package heuristic
+
+import (
+	"container/heap"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/problem"
+)
+
+// A cell is a run of a divider's rows.
+type cell struct {
+	from, to        int
+	mean            []float64
+	weight, scatter float64
+	priority        float64
+}
+
+// A divider cuts a problem's points into cells, by always halving the costliest. It takes
+// about n·log(cells) steps, and soon gives an outlier a cell of its own. With k cells
+// it seeds a search, and with many it makes a small problem that stands for a large one.
+type divider struct {
+	p      *problem.Problem
+	random *rand.Rand
+	rows   []float64 // for each point its coordinates, weight and index, moved about so that cells are runs
+	cells  []cell    // a heap, highest priority first
+	normal []float64
+}
+
+// divide returns the labels of up to m cells: fewer only if the context ends, and never fewer than k.
+func divide(ctx context.Context, p *problem.Problem, m int, random *rand.Rand) (labels []int, cells []cell) {
+	v := &divider{p: p, random: random, rows: make([]float64, 0, p.N*(p.D+2)), normal: make([]float64, p.D)}
+	for i, w := range p.W {
+		v.rows = append(append(v.rows, p.Point(i)...), w, float64(i))
+	}
+	v.add(0, p.N, p.Point(0))
+	for len(v.cells) < m && ctx.Err() == nil {
+		c := heap.Pop(v).(cell)
+		middle := v.cut(&c)
+		v.add(c.from, middle, v.row(c.from))
+		v.add(middle, c.to, v.row(middle))
+	}
+	for at := 0; len(v.cells) < p.K; at++ { // stopped early, so any clustering will do
+		for c := &v.cells[at]; c.to-c.from > 1 && len(v.cells) < p.K; c = &v.cells[at] {
+			c.to--
+			v.cells = append(v.cells, cell{from: c.to, to: c.to + 1})
+		}
+	}
+	labels = make([]int, p.N)
+	for label, c := range v.cells {
+		for at := c.from; at < c.to; at++ {
+			labels[int(v.row(at)[p.D+1])] = label
+		}
+	}
+	return labels, v.cells
+}
+
+// divisionWork is the work of dividing a problem into m cells.
+func divisionWork(p *problem.Problem, m int) float64 {
+	return float64(p.N)*(6+2*float64(p.D))*(1+math.Log2(float64(m))) + 300*float64(m)
+}
+
+func (v *divider) row(at int) []float64 {
+	width := v.p.D + 2
+	return v.rows[at*width : (at+1)*width]
+}
+
+// add makes a cell of some rows, summing relative to an origin among them.
+func (v *divider) add(from, to int, origin []float64) {
+	d := v.p.D
+	c, squares := cell{from: from, to: to, mean: make([]float64, d)}, 0.0
+	for at := from; at < to; at++ {
+		row := v.row(at)
+		w := row[d]
+		c.weight += w
+		for j := range c.mean {
+			delta := row[j] - origin[j]
+			c.mean[j] += w * delta
+			squares += w * delta * delta
+		}
+	}
+	for j, moment := range c.mean {
+		offset := moment / max(c.weight, math.SmallestNonzeroFloat64)
+		c.mean[j], squares = origin[j]+offset, squares-moment*offset
+	}
+	c.scatter = max(0, squares)
+	switch c.priority = c.scatter * (1 + v.random.Float64()); {
+	case to-from == 1:
+		c.priority = -1
+	case v.p.Objective != problem.KMeans: // Σ w·r is about √(weight·scatter), which ranks cells as the pairwise cost does
+		c.priority *= c.weight
+	}
+	heap.Push(v, c)
+}
+
+// cut splits a cell by the plane through its mean that faces a point drawn by its
+// share of the scatter. It returns where the second part begins.
+func (v *divider) cut(c *cell) int {
+	const sample = 64 // a long cell's rows are taken at a stride
+	d, stride := v.p.D, 1+(c.to-c.from)/sample
+	pole, total := v.row(c.from), 0.0
+	for at := c.from + v.random.IntN(stride); at < c.to; at += stride {
+		row := v.row(at)
+		odds := row[d] * problem.SquaredDistance(c.mean, row)
+		if total += odds; v.random.Float64()*total < odds {
+			pole = row
+		}
+	}
+	for j := range v.normal {
+		v.normal[j] = pole[j] - c.mean[j]
+	}
+	middle := c.from
+	for at := c.from; at < c.to; at++ {
+		row, first, side := v.row(at), v.row(middle), 0.0
+		for j, u := range v.normal {
+			side += u * (row[j] - c.mean[j])
+		}
+		for j := range row { // swapping always avoids a branch that cannot be predicted
+			row[j], first[j] = first[j], row[j]
+		}
+		middle += int(math.Float64bits(side) >> 63)
+	}
+	if middle == c.from || middle == c.to {
+		return (c.from + c.to) / 2
+	}
+	return middle
+}
+
+func (v *divider) Len() int           { return len(v.cells) }
+func (v *divider) Less(i, j int) bool { return v.cells[i].priority > v.cells[j].priority }
+func (v *divider) Swap(i, j int)      { v.cells[i], v.cells[j] = v.cells[j], v.cells[i] }
+func (v *divider) Push(c any)         { v.cells = append(v.cells, c.(cell)) }
+
+func (v *divider) Pop() any {
+	c := v.cells[len(v.cells)-1]
+	v.cells = v.cells[:len(v.cells)-1]
+	return c
+}
+
+// merge returns the problem whose points are the cells.
+func merge(p *problem.Problem, cells []cell) *problem.Problem {
+	q := &problem.Problem{N: len(cells), D: p.D, K: p.K, Objective: p.Objective, MinSize: 1, MaxSize: len(cells)}
+	f := fitter{p: p}
+	for _, c := range cells {
+		f.project(c.mean)
+		q.X, q.W = append(q.X, c.mean...), append(q.W, c.weight)
+	}
+	q.X = slices.Clip(q.X)
+	return q
+}

@@ -1,0 +1,223 @@
+// Command blocks generates the kernels of blocks.go.
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/exactclust/exactclust/internal/kernel/gen/simd"
+)
+
+const (
+	blockSize = 16
+	rowBytes  = 8 * blockSize // one coordinate of a block
+
+	less, lessOrEqual, notEqual = U8(1), U8(2), U8(4) // predicates of VCMPPD
+)
+
+// A row holds one value for each slot of a block.
+type row [blockSize / 4]VecVirtual
+
+func main() {
+	ConstraintExpr("amd64")
+	distances()
+	choices()
+	within()
+	moment()
+	pulls()
+	Generate()
+}
+
+func length(param string) Register { return Load(Param(param).Len(), GP64()) }
+
+// squares returns a block's squared distances to a centre, and the address of the next block.
+func squares(name string, block, center Mem, d Register) (sums row, next Register) {
+	next = GP64()
+	c, delta := YMM(), YMM()
+	VBROADCASTSD(center, c)
+	for q := range sums {
+		sums[q] = YMM()
+		VSUBPD(block.Offset(32*q), c, sums[q])
+		VMULPD(sums[q], sums[q], sums[q])
+	}
+	LEAQ(block.Offset(rowBytes), next)
+	j := GP64()
+	MOVQ(U32(1), j)
+	simd.While(name, j, d, 1, func() {
+		VBROADCASTSD(center.Idx(j, 8), c)
+		for q, sum := range sums {
+			VSUBPD(Mem{Base: next, Disp: 32 * q}, c, delta)
+			VFMADD231PD(delta, delta, sum)
+		}
+		ADDQ(U32(rowBytes), next)
+	})
+	return sums, next
+}
+
+// storeMask packs a row of comparisons into the next 16-bit mask.
+func storeMask(tests row, masks Mem) {
+	mask, part := GP32(), GP32()
+	VMOVMSKPD(tests[0], mask)
+	for q := 1; q < len(tests); q++ {
+		VMOVMSKPD(tests[q], part)
+		SHLL(U8(4*q), part)
+		ORL(part, mask)
+	}
+	MOVW(mask.As16(), masks)
+	ADDQ(U8(2), masks.Base)
+}
+
+// largest returns the greatest of v's lanes.
+func largest(v VecVirtual) Register {
+	high := XMM()
+	VEXTRACTF128(U8(1), v, high)
+	VMAXPD(high, v.AsX(), v.AsX())
+	VUNPCKHPD(v.AsX(), v.AsX(), high)
+	VMAXSD(high, v.AsX(), v.AsX())
+	return v.AsX()
+}
+
+func distances() {
+	TEXT("blockDistancesAVX2", NOSPLIT, "func(out, blocks, center []float64)")
+	Pragma("noescape")
+	out, block, center, d, i := simd.Base("out"), simd.Base("blocks"), simd.Base("center"), length("center"), simd.Counter()
+	simd.While("block", i, length("out"), blockSize, func() {
+		sums, next := squares("axis", block, center, d)
+		for q, sum := range sums {
+			VMOVUPD(sum, out.Idx(i, 8).Offset(32*q))
+		}
+		MOVQ(next, block.Base)
+	})
+	simd.Finish()
+}
+
+func choices() {
+	TEXT("blockChoicesAVX2", NOSPLIT, "func(choices []int32, masks []uint16, blocks, weights, sites []float64, d int) float64")
+	Pragma("noescape")
+	out, masks, block, weights, sites := simd.Base("choices"), simd.Base("masks"), simd.Base("blocks"), simd.Base("weights"), simd.Base("sites")
+	d, end, i := Load(Param("d"), GP64()), length("sites"), simd.Counter()
+	LEAQ(sites.Idx(end, 8), end)
+	most := AllocLocal(32)
+	VMOVUPD(simd.Zero(), most)
+	simd.While("block", i, length("weights"), blockSize, func() {
+		site := Mem{Base: GP64()}
+		charges := func(name string) (row, Register) {
+			sums, next := squares(name, block, site.Offset(16), d)
+			alpha, beta := YMM(), YMM()
+			VBROADCASTSD(site, alpha)
+			VBROADCASTSD(site.Offset(8), beta)
+			for _, sum := range sums {
+				VFMADD213PD(beta, alpha, sum)
+			}
+			LEAQ(site.Idx(d, 8).Offset(16), site.Base)
+			return sums, next
+		}
+		MOVQ(sites.Base, site.Base)
+		least, next := charges("first_axis")
+		var chosen row
+		test := YMM()
+		for q := range least {
+			chosen[q] = simd.Zero()
+			VCMPPD(notEqual, weights.Idx(i, 8).Offset(32*q), chosen[q], test)
+			VANDPD(test, least[q], least[q])
+		}
+		// Sites are numbered in integer lanes, which count up by subtracting −1.
+		number := simd.Zero()
+		simd.While("site", site.Base, end, 0, func() {
+			offers, _ := charges("axis")
+			VPCMPEQQ(number, number, test)
+			VPSUBQ(test, number, number)
+			for q, offer := range offers {
+				VCMPPD(less, least[q], offer, test)
+				VMINPD(offer, least[q], least[q])
+				VBLENDVPD(test, number, chosen[q], chosen[q])
+			}
+		})
+		for q := 0; q < len(chosen); q += 2 {
+			VSHUFPS(U8(0b10001000), chosen[q+1], chosen[q], test)
+			VPERMPD(U8(0b11011000), test, test)
+			VMOVUPD(test, out.Idx(i, 4).Offset(16*q))
+		}
+		zero := simd.Zero()
+		VMOVUPD(most, test)
+		for q := range chosen {
+			VPCMPGTQ(zero, chosen[q], chosen[q])
+			VMAXPD(least[q], test, test)
+		}
+		VMOVUPD(test, most)
+		storeMask(chosen, masks)
+		MOVQ(next, block.Base)
+	})
+	result := YMM()
+	VMOVUPD(most, result)
+	simd.Finish(largest(result))
+}
+
+func within() {
+	TEXT("blockWithinAVX2", NOSPLIT, "func(masks []uint16, blocks, limits, center []float64, limit float64)")
+	Pragma("noescape")
+	masks, block, limits, center := simd.Base("masks"), simd.Base("blocks"), simd.Base("limits"), simd.Base("center")
+	d, limit, wider, i := length("center"), simd.Splat("limit"), YMM(), simd.Counter()
+	simd.While("block", i, length("limits"), blockSize, func() {
+		sums, next := squares("axis", block, center, d)
+		for q, sum := range sums {
+			VMAXPD(limits.Idx(i, 8).Offset(32*q), limit, wider)
+			VCMPPD(lessOrEqual, wider, sum, sum)
+		}
+		storeMask(sums, masks)
+		MOVQ(next, block.Base)
+	})
+	simd.Finish()
+}
+
+func moment() {
+	TEXT("blockMomentAVX2", NOSPLIT, "func(out, blocks, weights, center []float64) float64")
+	Pragma("noescape")
+	out, axis, weights, center := simd.Base("out"), simd.Base("blocks"), simd.Base("weights"), simd.Base("center")
+	n, d, blockBytes, j := length("weights"), length("center"), GP64(), simd.Counter()
+	IMUL3Q(U32(rowBytes), d, blockBytes)
+	sum := func(name string, add func(sums row, i Register)) Register {
+		sums, i := row{simd.Zero(), simd.Zero(), simd.Zero(), simd.Zero()}, simd.Counter()
+		simd.While(name, i, n, blockSize, func() { add(sums, i) })
+		VADDPD(sums[1], sums[0], sums[0])
+		VADDPD(sums[3], sums[2], sums[2])
+		VADDPD(sums[2], sums[0], sums[0])
+		return simd.Total(sums[0])
+	}
+	simd.While("axis", j, d, 1, func() {
+		at, c, delta := Mem{Base: GP64()}, YMM(), YMM()
+		MOVQ(axis.Base, at.Base)
+		VBROADCASTSD(center.Idx(j, 8), c)
+		VMOVSD(sum("block", func(sums row, i Register) {
+			for q := range sums {
+				VSUBPD(at.Offset(32*q), c, delta)
+				VFNMADD231PD(weights.Idx(i, 8).Offset(32*q), delta, sums[q])
+			}
+			ADDQ(blockBytes, at.Base)
+		}), out.Idx(j, 8))
+		ADDQ(U32(rowBytes), axis.Base)
+	})
+	simd.Finish(sum("weight", func(sums row, i Register) {
+		for q := range sums {
+			VADDPD(weights.Idx(i, 8).Offset(32*q), sums[q], sums[q])
+		}
+	}))
+}
+
+func pulls() {
+	TEXT("blockPullsAVX2", NOSPLIT, "func(squares, weights []float64) (cost, largest float64)")
+	Pragma("noescape")
+	values, weights, i := simd.Base("squares"), simd.Base("weights"), simd.Counter()
+	cost, most, tiny, r, w := simd.Zero(), simd.Zero(), simd.Fill(0x1p-500), YMM(), YMM()
+	simd.While("lanes", i, length("weights"), 4, func() {
+		VSQRTPD(values.Idx(i, 8), r)
+		VMOVUPD(weights.Idx(i, 8), w)
+		VFMADD231PD(w, r, cost)
+		VMAXPD(tiny, r, r)
+		VDIVPD(r, w, w)
+		VMAXPD(w, most, most)
+		VMOVUPD(w, values.Idx(i, 8))
+	})
+	simd.Finish(simd.Total(cost), largest(most))
+}
