@@ -1,6 +1,7 @@
 package exactclust
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"time"
@@ -25,7 +26,8 @@ type Options struct {
 	// Threads is the most threads to use. Zero means one for each processor.
 	Threads int
 	// Start holds a clustering to begin from: one label for each row, with K
-	// different values. The result then says how far from the best it is.
+	// different values. The result then says how far from the best it is, and is
+	// never worse, unless the start breaks the constraints.
 	Start []int
 	// Progress, if set, is called as the search moves on, from one goroutine at a
 	// time. The search waits for it.
@@ -53,6 +55,7 @@ const (
 
 // Progress is a snapshot of a running search, in the problem's own units.
 type Progress struct {
+	K          int     // tells the searches of a range apart
 	Cost       float64 // of the best clustering so far; +Inf before the first
 	LowerBound float64
 	Gap        float64
@@ -63,6 +66,14 @@ type Progress struct {
 	Source string
 	// Message is a remark for a log, such as which method was chosen and why.
 	Message string
+}
+
+// limit applies the time limit to a context.
+func (o *Options) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if o.TimeLimit == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, o.TimeLimit)
 }
 
 func (o *Options) check() error {

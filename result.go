@@ -12,6 +12,8 @@ import (
 // A Result is the best clustering found, and what was proved about it.
 type Result struct {
 	Status Status
+	// K is the number of clusters.
+	K int
 	// Cost is recomputed from Labels. It is +Inf when Labels is nil.
 	Cost float64
 	// LowerBound is never above the optimum, whatever the status.

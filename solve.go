@@ -20,16 +20,22 @@ import (
 // best clustering found and a valid bound. Errors are for bad input, and for
 // constraints that nothing meets (see [ErrInfeasible]).
 func Solve(ctx context.Context, p Problem, options Options) (Result, error) {
+	return solve(ctx, p, options, nil)
+}
+
+// solve is Solve with hints: labels of the rows, each in [0, K), that may be near a good clustering.
+func solve(ctx context.Context, p Problem, options Options, hints [][]int) (Result, error) {
 	began := time.Now()
 	if err := options.check(); err != nil {
 		return Result{}, err
 	}
-	if options.TimeLimit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, options.TimeLimit)
-		defer cancel()
-	}
+	ctx, cancel := options.limit(ctx)
+	defer cancel()
 	prepared, err := p.prepare()
+	if err != nil {
+		return Result{}, err
+	}
+	start, err := newStart(options.Start, prepared.Rows)
 	if err != nil {
 		return Result{}, err
 	}
@@ -37,14 +43,18 @@ func Solve(ctx context.Context, p Problem, options Options) (Result, error) {
 	defer team.Close()
 	run := search.NewRun(prepared.Core, team, cmp.Or(options.Gap, DefaultGap))
 	if options.Progress != nil {
-		run.Notify = func(e search.Event) { options.Progress(snapshot(run, e, &prepared.Units, began)) }
+		run.Notify = func(e search.Event) { options.Progress(snapshot(run, e, prepared, began)) }
+	}
+	start.seed(run, prepared)
+	for _, labels := range hints {
+		run.Hints = append(run.Hints, prepared.CoreLabels(labels))
 	}
 
 	method, err := solver.Solve(ctx, run, string(cmp.Or(options.Method, Auto)))
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := conclude(ctx, run, prepared)
+	result, err := conclude(ctx, run, prepared, start)
 	if err != nil {
 		return Result{}, err
 	}
@@ -55,19 +65,19 @@ func Solve(ctx context.Context, p Problem, options Options) (Result, error) {
 	return result, nil
 }
 
-func snapshot(run *search.Run, e search.Event, units *problem.Units, began time.Time) Progress {
-	cost, bound := units.Cost(run.Best.Cost), units.Bound(run.Bound)
+func snapshot(run *search.Run, e search.Event, prepared *problem.Prepared, began time.Time) Progress {
+	cost, bound := prepared.Units.Cost(run.Best.Cost), prepared.Units.Bound(run.Bound)
 	return Progress{
-		Cost: cost, LowerBound: bound, Gap: relativeGap(cost, bound), Nodes: run.Nodes, Open: run.Open,
+		K: prepared.Rows.K, Cost: cost, LowerBound: bound, Gap: relativeGap(cost, bound), Nodes: run.Nodes, Open: run.Open,
 		Elapsed: time.Since(began), Source: e.Source, Message: e.Message,
 	}
 }
 
 // conclude turns a finished run into a result.
-func conclude(ctx context.Context, run *search.Run, prepared *problem.Prepared) (Result, error) {
-	r := Result{Cost: math.Inf(1), LowerBound: prepared.Units.Bound(run.Bound), Nodes: run.Nodes}
+func conclude(ctx context.Context, run *search.Run, prepared *problem.Prepared, start *start) (Result, error) {
+	r := Result{K: prepared.Rows.K, Cost: math.Inf(1), LowerBound: prepared.Units.Bound(run.Bound), Nodes: run.Nodes}
 	if run.Best.Labels != nil {
-		clustering := prepared.RowClustering(run.Best)
+		clustering := start.unlessBeaten(prepared.RowClustering(run.Best))
 		if err := prepared.CheckCost(clustering); err != nil {
 			return Result{}, err
 		}
@@ -80,6 +90,7 @@ func conclude(ctx context.Context, run *search.Run, prepared *problem.Prepared) 
 		r.Warnings = append(r.Warnings, fmt.Sprintf(
 			"k is %d, but the distinct points with any weight number only %d, so some clusters are arbitrary", prepared.Rows.K, distinct))
 	}
+	start.compare(&r, &prepared.Units)
 	r.Gap = relativeGap(r.Cost, r.LowerBound)
 	switch {
 	case r.Gap <= DefaultGap:

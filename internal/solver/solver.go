@@ -49,6 +49,9 @@ func Solve(ctx context.Context, run *search.Run, name string) (string, error) {
 func afterHeuristic(next func(context.Context, *search.Run, *heuristic.Searcher)) func(context.Context, *search.Run) error {
 	return func(ctx context.Context, run *search.Run) error {
 		searcher := heuristic.New(run.Problem, run.Team)
+		for _, labels := range run.Hints {
+			run.Offer(searcher.Polish(ctx, labels), "start")
+		}
 		first, err := searcher.First(ctx)
 		if err != nil {
 			return err

@@ -1,0 +1,85 @@
+package exactclust
+
+import (
+	"fmt"
+
+	"github.com/exactclust/exactclust/internal/matching"
+	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/search"
+)
+
+// A start is the user's own clustering of the rows. A nil start does nothing.
+type start struct {
+	problem.Clustering
+	feasible bool
+}
+
+// renumber returns labels that count from 0, and how many different ones there are.
+func renumber(labels []int) ([]int, int) {
+	numbers, renumbered := map[int]int{}, make([]int, len(labels))
+	for i, label := range labels {
+		number, seen := numbers[label]
+		if !seen {
+			number = len(numbers)
+			numbers[label] = number
+		}
+		renumbered[i] = number
+	}
+	return renumbered, len(numbers)
+}
+
+func checkStartLength(labels []int, rows int) error {
+	if labels != nil && len(labels) != rows {
+		return fmt.Errorf("the start has %d labels, but there are %d rows", len(labels), rows)
+	}
+	return nil
+}
+
+// newStart checks and evaluates Options.Start.
+func newStart(given []int, rows *problem.Problem) (*start, error) {
+	if err := checkStartLength(given, rows.N); err != nil || given == nil {
+		return nil, err
+	}
+	labels, k := renumber(given)
+	if k != rows.K {
+		return nil, fmt.Errorf("the start has %d different labels, but k is %d", k, rows.K)
+	}
+	return &start{rows.Evaluate(labels), rows.Feasible(labels)}, nil
+}
+
+// seed gives the start to a run: as a hint, and if it meets the constraints as the incumbent.
+func (s *start) seed(run *search.Run, prepared *problem.Prepared) {
+	if s == nil {
+		return
+	}
+	labels := prepared.CoreLabels(s.Labels)
+	run.Hints = append(run.Hints, labels)
+	if prepared.Core == prepared.Rows && s.feasible {
+		run.Offer(s.Clustering, "start")
+	} else if prepared.Core.Feasible(labels) {
+		run.Offer(prepared.Core.Evaluate(labels), "start")
+	}
+}
+
+// unlessBeaten returns the start if it is as good as a clustering of the rows, so that
+// no point is said to move between equals. Otherwise it returns that clustering.
+func (s *start) unlessBeaten(c problem.Clustering) problem.Clustering {
+	if s != nil && s.feasible && s.Cost <= c.Cost*(1+8*problem.Epsilon) {
+		return s.Clustering
+	}
+	return c
+}
+
+// compare records how far the start is from a result.
+func (s *start) compare(r *Result, units *problem.Units) {
+	if s == nil {
+		return
+	}
+	r.StartCost = units.Cost(s.Cost)
+	if r.Labels != nil {
+		r.Moved = matching.Moved(s.Labels, r.Labels, r.K)
+	}
+	if !s.feasible {
+		r.Warnings = append(r.Warnings, "the start breaks the constraints, so its cost may be below the optimum")
+	}
+}
