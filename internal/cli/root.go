@@ -23,6 +23,7 @@ var version string
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		newSolveCommand(),
+		newGenerateCommand(),
 	}
 }
 
@@ -48,7 +49,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		began = err == nil
 		return err
 	}
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, err := root.ExecuteContextC(context.WithValue(ctx, argumentsKey{}, args))
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return exitOK
 	}
@@ -58,6 +59,11 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	fmt.Fprintln(stderr, "exactclust:", err)
 	return exitStatus(err)
 }
+
+type argumentsKey struct{}
+
+// arguments returns the command line as it was typed, after the program's name.
+func arguments(cmd *cobra.Command) []string { return cmd.Context().Value(argumentsKey{}).([]string) }
 
 func buildVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {

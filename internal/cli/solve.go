@@ -49,15 +49,15 @@ func (f *solveFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	j := &job{table: t, problem: p, options: f.search}
+	j := &job{cmd: cmd, table: t, problem: p, options: f.search}
 	if j.options.Gap == 0 {
 		j.options.Gap = exactclust.TightestGap
 	}
-	if err := f.prepareOutputs(cmd, path, j); err != nil {
-		return err
-	}
 	if !f.quiet {
 		j.options.Progress = logTo(cmd.ErrOrStderr())
+	}
+	if err := f.prepareOutputs(cmd, path, j); err != nil {
+		return err
 	}
 
 	ctx, stop := interruptible(cmd.Context())

@@ -6,17 +6,23 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/exactclust/exactclust"
+	"github.com/exactclust/exactclust/internal/report"
 	"github.com/exactclust/exactclust/internal/table"
 )
 
 // A job is one run of solve: what was asked, and then what was found.
 type job struct {
+	cmd     *cobra.Command
 	table   *table.Table
 	problem exactclust.Problem
 	options exactclust.Options
 	// results has an entry for each k, from problem.K up, in the coordinates of problem.Points.
 	results []exactclust.Result
+	// histories has an entry for each k, when a report is wanted.
+	histories map[int]report.History
 }
 
 // only returns the part of a job that concerns its i-th result.
@@ -36,7 +42,7 @@ type output struct {
 	write   func(w io.Writer, path string, j *job) error
 }
 
-var solveOutputs = []output{}
+var solveOutputs = []output{plotOutput, reportOutput}
 
 // pathForK names one file of a range of k: out.csv becomes out-k3.csv.
 func pathForK(path string, k int) string {
