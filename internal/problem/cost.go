@@ -77,16 +77,21 @@ func (p *Problem) Fit(members []int, center []float64) (cost, lower float64) {
 // meanOffset writes the members' mean less the anchor point, which keeps digits
 // that the mean itself would lose, and returns their weight.
 func (p *Problem) meanOffset(members []int, anchor int, offset []float64) float64 {
-	var weight Sum
-	for _, i := range members {
-		weight.Add(p.W[i])
-	}
+	weight := p.weightOf(members)
 	for j, origin := range p.Point(anchor) {
 		var moment Sum
 		for _, i := range members {
 			moment.Add(p.W[i] * (p.X[i*p.D+j] - origin))
 		}
-		offset[j] = moment.Value() / weight.Value()
+		offset[j] = moment.Value() / weight
+	}
+	return weight
+}
+
+func (p *Problem) weightOf(members []int) float64 {
+	var weight Sum
+	for _, i := range members {
+		weight.Add(p.W[i])
 	}
 	return weight.Value()
 }

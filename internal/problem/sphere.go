@@ -23,16 +23,43 @@ func LatitudeLongitude(v []float64) (latitude, longitude float64) {
 	return math.Atan2(v[2], math.Hypot(v[0], v[1])) * (180 / math.Pi), math.Atan2(v[1], v[0]) * (180 / math.Pi)
 }
 
-// fitSphereMedian projects the straight-line median onto the sphere. Chords are
-// no longer than arcs, so its cost is a lower bound.
-func (p *Problem) fitSphereMedian(members []int, anchor int, center []float64) (cost, lower float64) {
-	_, lower = p.fitMedian(members, anchor, center)
-	norm := math.Sqrt(SquaredDistance(center, []float64{0, 0, 0}))
-	for j := range center {
-		center[j] /= norm
+// Arc returns the angle between two unit vectors. Unlike an arcsine of the chord,
+// it keeps its digits when they are nearly opposite.
+func Arc(a, b []float64) float64 {
+	sum := vector{a[0] + b[0], a[1] + b[1], a[2] + b[2]}
+	return 2 * math.Atan2(math.Sqrt(SquaredDistance(a, b)), norm(sum[:]))
+}
+
+type vector [3]float64
+
+func (v vector) dot(x, y, z float64) float64 { return v[0]*x + v[1]*y + v[2]*z }
+
+func (v vector) unit() vector {
+	length := norm(v[:])
+	return vector{v[0] / length, v[1] / length, v[2] / length}
+}
+
+func (v vector) cross(u vector) vector {
+	return vector{v[1]*u[2] - v[2]*u[1], v[2]*u[0] - v[0]*u[2], v[0]*u[1] - v[1]*u[0]}
+}
+
+// orient sets a site's axes.
+func (s *site) orient() {
+	up := vector{s.origin[0] + s.offset[0], s.origin[1] + s.offset[1], s.origin[2] + s.offset[2]}.unit()
+	aside := vector{1, 0, 0}
+	if math.Abs(up[0]) > 0.5 {
+		aside = vector{0, 1, 0}
 	}
-	for _, i := range members {
-		cost += p.W[i] * GreatCircle.Distance(SquaredDistance(p.Point(i), center))
+	aside = up.cross(aside).unit()
+	s.axes = [3]vector{aside, up.cross(aside), up}
+}
+
+// chord turns a step along a site's first two axes into the move that stays on the sphere.
+func (s *site) chord(step []float64) (move vector) {
+	squared := dot(step, step)
+	length := math.Sqrt(1 + squared)
+	for j := range move {
+		move[j] = (step[0]*s.axes[0][j] + step[1]*s.axes[1][j] - squared/(1+length)*s.axes[2][j]) / length
 	}
-	return cost, lower
+	return move
 }

@@ -22,7 +22,7 @@ type Shape struct {
 
 // Everything allows every objective and constraint.
 var Everything = Shape{
-	Objectives: []problem.Objective{problem.KMeans, problem.Pairwise},
+	Objectives: []problem.Objective{problem.KMeans, problem.Euclidean, problem.Pairwise, problem.GreatCircle},
 	Sizes:      true, Links: true,
 }
 
