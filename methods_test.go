@@ -79,16 +79,25 @@ func checkResult(t *rapid.T, r Result, prepared *problem.Prepared, optimum, gap 
 	if len(r.Labels) != prepared.Rows.N || !prepared.Rows.Feasible(r.Labels) {
 		t.Fatalf("labels %v break the constraints", r.Labels)
 	}
-	if cost := prepared.Units.Cost(prepared.Rows.Evaluate(r.Labels).Cost); math.Abs(r.Cost-cost) > 1e-11*cost {
+	scaled := prepared.Rows.Evaluate(r.Labels).Cost
+	if cost := prepared.Units.Cost(scaled); math.Abs(r.Cost-cost) > 1e-11*cost {
 		t.Errorf("cost %v, but the labels cost %v", r.Cost, cost)
 	}
 	if r.LowerBound > optimum {
 		t.Errorf("FALSE BOUND: %v is above the optimum %v", r.LowerBound, optimum)
 	}
-	if r.Gap > gap || r.Cost*(1-gap) > optimum {
+	// On the globe, rounding the points themselves can use up a gap when the cost is tiny.
+	margin := relativeGap(r.Cost, prepared.Units.Bound(scaled))
+	if r.Gap > max(gap, 2*margin) || r.Cost*(1-gap) > optimum {
 		t.Errorf("cost %v with gap %v, want within %v of %v", r.Cost, r.Gap, gap, optimum)
 	}
-	if want := map[bool]Status{true: Optimal, false: GapLimit}[r.Gap <= DefaultGap]; r.Status != want {
+	want := Optimal
+	if r.Gap > gap {
+		want = PrecisionLimit
+	} else if r.Gap > DefaultGap {
+		want = GapLimit
+	}
+	if r.Status != want {
 		t.Errorf("status %s at gap %v, want %s", r.Status, r.Gap, want)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,12 +65,22 @@ func cloud(n, k int, objective problem.Objective) *problem.Problem {
 	return p
 }
 
-func TestTasksCoverEveryPartitionOnce(t *testing.T) {
+// A point's must-link to itself forbids nothing, but keeps the walk from using listed endings.
+func TestListedEndingsAgreeWithThePlainWalk(t *testing.T) {
 	team := parallel.NewTeam(0)
 	defer team.Close()
-	run := search.NewRun(cloud(20, 2, problem.KMeans), team, 1e-9)
-	if err := brute.Solve(context.Background(), run); err != nil || run.Nodes != 1<<19-1 || !run.Closed() {
-		t.Errorf("visited %d partitions, closed %v, error %v", run.Nodes, run.Closed(), err)
+	for _, c := range []struct{ n, k, partitions int }{{20, 2, 1<<19 - 1}, {13, 3, 261_625}, {11, 4, 145_750}, {11, 6, 179_487}} {
+		for _, objective := range []problem.Objective{problem.KMeans, problem.Pairwise} {
+			p := cloud(c.n, c.k, objective)
+			run := search.NewRun(p, team, 1e-9)
+			if err := brute.Solve(context.Background(), run); err != nil || run.Nodes != c.partitions || !run.Closed() {
+				t.Errorf("%+v: visited %d partitions, closed %v, error %v", c, run.Nodes, run.Closed(), err)
+			}
+			p.Together = [][2]int{{0, 0}}
+			if want := problemtest.Optimum(p).Labels; !slices.Equal(run.Best.Labels, want) {
+				t.Errorf("%+v: labels %v, want %v", c, run.Best.Labels, want)
+			}
+		}
 	}
 }
 

@@ -45,6 +45,13 @@ func NewPairs(p *problem.Problem, s *Space) *Pairs {
 	return t
 }
 
+func (t *Pairs) cost(pairs, weight float64) float64 {
+	if t.divide && pairs > 0 {
+		return pairs / weight
+	}
+	return pairs
+}
+
 func square(n int) [][]float64 { return slices.Collect(slices.Chunk(make([]float64, n*n), n)) }
 
 // A Scatter keeps clusters' costs current as items join them in order, and leave in reverse.
@@ -75,11 +82,7 @@ func (s *Scatter) Cost(label int) float64 { return s.now[label].cost }
 // CostWith returns what a cluster would cost if a later item joined it.
 func (s *Scatter) CostWith(label, item int) float64 {
 	c := &s.now[label]
-	pairs := c.pairs + c.ties[item] + s.between[item][item]
-	if s.divide && pairs > 0 {
-		return pairs / (c.weight + s.weights[item])
-	}
-	return pairs
+	return s.cost(c.pairs+c.ties[item]+s.between[item][item], c.weight+s.weights[item])
 }
 
 // Join adds an item, later than all that have joined, to a cluster.
@@ -98,3 +101,44 @@ func (s *Scatter) Join(label, item int) {
 
 // Leave undoes the latest Join.
 func (s *Scatter) Leave(label, item int) { s.now[label] = s.before[item] }
+
+// A Tail sums the pairs and weights of every subset of the last few items. Bit b
+// of a subset stands for item First+b.
+type Tail struct {
+	First          int
+	pairs, weights []float64
+}
+
+// NewTail tabulates the given number of last items.
+func (t *Pairs) NewTail(items int) *Tail {
+	tail := &Tail{First: len(t.weights) - items, pairs: []float64{0}, weights: []float64{0}}
+	for item := tail.First; item < len(t.weights); item++ {
+		for subset := range len(tail.pairs) {
+			added := t.between[item][item]
+			for earlier := tail.First; earlier < item; earlier++ {
+				if subset>>(earlier-tail.First)&1 == 1 {
+					added += t.between[earlier][item]
+				}
+			}
+			tail.pairs = append(tail.pairs, tail.pairs[subset]+added)
+			tail.weights = append(tail.weights, tail.weights[subset]+t.weights[item])
+		}
+	}
+	return tail
+}
+
+// CostsWith writes what a cluster would cost if each subset of the tail joined it.
+func (s *Scatter) CostsWith(label int, tail *Tail, costs []float64) {
+	c := &s.now[label]
+	costs[0] = c.pairs
+	for b, tie := range c.ties[tail.First:] {
+		without, with := costs[:1<<b], costs[1<<b:2<<b]
+		for subset, pairs := range without {
+			with[subset] = pairs + tie
+		}
+	}
+	weights := tail.weights[:len(costs)]
+	for subset, pairs := range tail.pairs[:len(costs)] {
+		costs[subset] = s.cost(costs[subset]+pairs, c.weight+weights[subset])
+	}
+}

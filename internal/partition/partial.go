@@ -91,6 +91,9 @@ func (t *Partial) Choices() int {
 	return min(t.opened+1, t.K)
 }
 
+// Full reports whether every cluster holds an item.
+func (t *Partial) Full() bool { return t.opened == t.K }
+
 // Allows reports whether the next item may take a label. Once every item has been
 // allowed its label, the partition meets every constraint.
 func (t *Partial) Allows(label int) bool {
