@@ -47,7 +47,7 @@ Without --mean, any of -k, --dimensions and --spread asks for random clusters.`,
 	flags.IntVarP(&f.recipe.Total, "points", "n", 0, "points in all, shared evenly, instead of --sizes")
 	flags.IntVarP(&f.recipe.Clusters, "clusters", "k", 0, "number of random clusters (default 3)")
 	flags.IntVarP(&f.recipe.Dimensions, "dimensions", "d", 0, "dimensions of random clusters (default 2)")
-	flags.Float64Var(&f.recipe.Spread, "spread", 0, "standard deviation of random means (default: most clusters stay apart)")
+	flags.Float64Var(&f.recipe.Spread, "spread", 0, "random means lie within this of 0 (default: most clusters stay apart)")
 	flags.Uint64Var(&f.recipe.Seed, "seed", 0, "seed of the random numbers")
 	flags.BoolVar(&f.labels, "labels", false, "add a cluster column with the true labels")
 	flags.StringVarP(&f.output, "output", "o", "-", "write the CSV to this `FILE`")

@@ -27,7 +27,7 @@ type Recipe struct {
 	Means [][]float64
 	// Clusters and Dimensions default to what the other fields imply, or else to 3 and 2.
 	Clusters, Dimensions int
-	// Spread is the standard deviation of random means. The default keeps most clusters apart.
+	// Spread is how far from 0 a random mean's coordinates may lie. The default keeps most clusters apart.
 	Spread float64
 	// Covariances holds one entry for all clusters, or one for each. An entry is one
 	// variance, a variance for each dimension, or a whole matrix, row by row.
@@ -125,11 +125,13 @@ func (r *Recipe) randomMeans(k, d int) ([][]float64, error) {
 		return nil, fmt.Errorf("the spread is %v, but must be a positive number, at most 1e300", r.Spread)
 	}
 	// By default, the volume that the means fill grows in step with their number.
-	spread := cmp.Or(r.Spread, math.Ceil(3*math.Pow(float64(k), 1/float64(d))))
+	spread := cmp.Or(r.Spread, math.Ceil(5*math.Pow(float64(k), 1/float64(d))))
 	random := rand.New(rand.NewPCG(r.Seed, 0))
 	means := make([][]float64, k)
 	for i := range means {
-		means[i] = fillNormal(make([]float64, d), spread, random)
+		for range d {
+			means[i] = append(means[i], spread*(2*random.Float64()-1))
+		}
 	}
 	return means, nil
 }

@@ -189,10 +189,9 @@ func drawCenter(canvas draw.Canvas, at vg.Point, label, k int) {
 	if k > mostNumbered {
 		return
 	}
-	number, style := strconv.Itoa(label), lettering(10, ink)
-	corner := at.Add(vg.Point{X: arm + 3, Y: 1})
-	backing := vg.Rectangle{Min: corner.Add(vg.Point{X: -1, Y: 1}), Max: corner.Add(vg.Point{X: style.Width(number) + 1, Y: 11})}
-	canvas.SetColor(color.NRGBA{0xff, 0xff, 0xff, 0xb0})
-	canvas.Fill(backing.Path())
-	canvas.FillText(style, corner, number)
+	number, corner := strconv.Itoa(label), at.Add(vg.Point{X: arm + 3, Y: 1})
+	for _, halo := range []vg.Point{{X: -1, Y: -1}, {X: -1, Y: 1}, {X: 1, Y: -1}, {X: 1, Y: 1}} {
+		canvas.FillText(lettering(10, color.White), corner.Add(halo.Scale(0.6)), number)
+	}
+	canvas.FillText(lettering(10, ink), corner, number)
 }

@@ -74,7 +74,7 @@ func principalView(points [][]float64) view {
 			return floats.Dot(offset, directions[0]), floats.Dot(offset, directions[1])
 		},
 		xName: name(0), yName: name(1), aspect: 1,
-		note: fmt.Sprintf("The first two principal components of %d columns. The clustering used them all.", d),
+		note: fmt.Sprintf("Drawn on the first two principal components of the %d columns.", d),
 	}
 }
 
