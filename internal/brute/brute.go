@@ -61,9 +61,9 @@ func (t *tally) merge(later tally) {
 	}
 }
 
-// A walker visits every partition that begins with a prefix. If the context ends,
+// A walker visits every partition that begins with a prefix. If its context ends,
 // it returns soon with what it has seen.
-type walker func(ctx context.Context, prefix []int) tally
+type walker func(prefix []int) tally
 
 // Solve closes the run, unless the context ends first. A partition not yet visited
 // might cost anything, so the bound rises only at the end.
@@ -74,9 +74,9 @@ func Solve(ctx context.Context, run *search.Run) error {
 	}
 	var walk walker
 	if p.Objective.Squared() {
-		walk = walkPairs(p, space)
+		walk = walkPairs(ctx, p, space)
 	} else {
-		walk = walkFits(p, space)
+		walk = walkFits(ctx, p, space)
 	}
 	prefixes := space.Prefixes(int(min(maxTasks, steps(p, space.Size())/stepsPerTask)))
 	all := tally{lower: math.Inf(1)}
@@ -84,7 +84,7 @@ func Solve(ctx context.Context, run *search.Run) error {
 		tallies := slices.Repeat([]tally{{lower: math.Inf(1)}}, len(batch))
 		run.Team.For(len(batch), func(task int) {
 			if task == 0 || ctx.Err() == nil { // even a run stopped at once returns a clustering
-				tallies[task] = walk(ctx, batch[task])
+				tallies[task] = walk(batch[task])
 			}
 		})
 		for _, t := range tallies {

@@ -14,12 +14,12 @@ import (
 const maxRememberedItems = 22
 
 // walkFits returns a walker for any objective, which fits each cluster afresh.
-func walkFits(p *problem.Problem, space *partition.Space) walker {
+func walkFits(ctx context.Context, p *problem.Problem, space *partition.Space) walker {
 	var remembered []atomic.Uint64 // by set of items: the bound's bits, inverted so that 0 is unknown
 	if p.K > 2 && space.Items() <= maxRememberedItems {
 		remembered = make([]atomic.Uint64, 1<<space.Items())
 	}
-	return func(ctx context.Context, prefix []int) tally {
+	return func(prefix []int) tally {
 		members, center := make([]int, 0, p.N), make([]float64, p.D)
 		fit := func(labels []int, label int) float64 {
 			members = members[:0]

@@ -13,10 +13,10 @@ import (
 const maxEndings = 256
 
 // walkPairs returns a walker for the squared objectives, which updates costs as items are placed.
-func walkPairs(p *problem.Problem, space *partition.Space) walker {
-	pairs := partition.NewPairs(p, space)
+func walkPairs(ctx context.Context, p *problem.Problem, space *partition.Space) walker {
+	pairs := partition.NewPairs(ctx, p, space)
 	tail, endings := listEndings(p, pairs)
-	return func(ctx context.Context, prefix []int) tally {
+	return func(prefix []int) tally {
 		w := &pairWalk{
 			ctx: ctx, placed: space.Start(prefix), costs: pairs.NewScatter(p.K), seen: tally{lower: math.Inf(1)},
 			tail: tail, endings: endings,

@@ -13,7 +13,7 @@ const countingWork = 2e8
 
 // Count returns the number of partitions, or nil if no quick formula gives it.
 func (s *Space) Count() *big.Int {
-	n, points := s.Items(), len(s.Of)
+	n, points := s.Items(), s.Points
 	sized := s.MinSize > 1 || s.MaxSize < points-(s.K-1)*s.MinSize
 	words := 1 + float64(n)*math.Log2(float64(s.K))/64
 	var count *big.Int

@@ -1,6 +1,8 @@
 package partition
 
 import (
+	"context"
+	"math"
 	"slices"
 
 	"github.com/exactclust/exactclust/internal/problem"
@@ -21,8 +23,9 @@ type Pairs struct {
 	divide  bool
 }
 
-// NewPairs tabulates a problem with a squared objective.
-func NewPairs(p *problem.Problem, s *Space) *Pairs {
+// NewPairs tabulates a problem with a squared objective. If the context ends, the
+// remaining pairs count as 0, so that costs are still lower bounds.
+func NewPairs(ctx context.Context, p *problem.Problem, s *Space) *Pairs {
 	n := s.Items()
 	t := &Pairs{between: square(n), weights: make([]float64, n), divide: p.Objective == problem.KMeans}
 	// A term takes D+4 roundings, then passes through at most N additions in each of
@@ -31,6 +34,9 @@ func NewPairs(p *problem.Problem, s *Space) *Pairs {
 	for a, members := range s.Members {
 		for _, i := range members {
 			t.weights[a] += p.W[i]
+			if ctx.Err() != nil {
+				continue
+			}
 			for b := a; b < n; b++ {
 				sum := 0.0
 				for _, j := range s.Members[b] {
@@ -60,6 +66,7 @@ type Scatter struct {
 	now    []cluster   // by label
 	before []cluster   // by item: its cluster before it joined
 	spare  [][]float64 // by item: room for its cluster's ties
+	least  []float64   // room for LeastTies
 }
 
 type cluster struct {
@@ -72,7 +79,7 @@ func (t *Pairs) NewScatter(k int) *Scatter {
 	n := len(t.weights)
 	return &Scatter{
 		Pairs: t, now: slices.Repeat([]cluster{{ties: make([]float64, n)}}, k),
-		before: make([]cluster, n), spare: square(n),
+		before: make([]cluster, n), spare: square(n), least: make([]float64, n),
 	}
 }
 
@@ -101,6 +108,24 @@ func (s *Scatter) Join(label, item int) {
 
 // Leave undoes the latest Join.
 func (s *Scatter) Leave(label, item int) { s.now[label] = s.before[item] }
+
+// LeastTies sums, over the items from first on, the least that each would add in
+// pairs with the items placed.
+func (s *Scatter) LeastTies(first int) float64 {
+	least := s.least[first:]
+	copy(least, s.now[0].ties[first:])
+	for label := 1; label < len(s.now); label++ {
+		for at, tie := range s.now[label].ties[first:][:len(least)] {
+			// Floats that are not negative sort as their bits do, and integers need no branch.
+			least[at] = math.Float64frombits(min(math.Float64bits(least[at]), math.Float64bits(tie)))
+		}
+	}
+	sum := 0.0
+	for _, tie := range least {
+		sum += tie
+	}
+	return sum
+}
 
 // A Tail sums the pairs and weights of every subset of the last few items. Bit b
 // of a subset stands for item First+b.

@@ -18,7 +18,7 @@ import (
 // A Space is the set of partitions of a problem's items. It is read-only.
 type Space struct {
 	*problem.Groups
-	K                int
+	Points, K        int
 	MinSize, MaxSize int // in points; a MinSize of 0 lets clusters stay empty
 	// Labelled tells apart labellings that differ only in the clusters' names.
 	Labelled bool
@@ -26,7 +26,28 @@ type Space struct {
 
 // NewSpace returns the partitions of p, which must not be a Contradiction.
 func NewSpace(p *problem.Problem) *Space {
-	return &Space{Groups: problem.NewGroups(p.N, p.Together, p.Apart), K: p.K, MinSize: p.MinSize, MaxSize: p.MaxSize}
+	return &Space{
+		Groups: problem.NewGroups(p.N, p.Together, p.Apart),
+		Points: p.N, K: p.K, MinSize: p.MinSize, MaxSize: p.MaxSize,
+	}
+}
+
+// Suffix returns a space of the items from first on, renumbered from 0, without
+// Of. Any partition of the whole, cut down to those items, is one of its own or
+// can be split into one.
+func (s *Space) Suffix(first int) *Space {
+	suffix := &Space{Groups: &problem.Groups{Members: s.Members[first:]}, K: min(s.K, s.Items()-first), MaxSize: s.MaxSize}
+	suffix.Conflicts = make([][]int, suffix.Items())
+	for item, members := range suffix.Members {
+		suffix.Points += len(members)
+		for _, other := range s.Conflicts[first+item] {
+			if other >= first {
+				suffix.Conflicts[item] = append(suffix.Conflicts[item], other-first)
+			}
+		}
+	}
+	suffix.MinSize = max(1, s.MinSize-(s.Points-suffix.Points))
+	return suffix
 }
 
 // Items is the number of items.
@@ -34,7 +55,7 @@ func (s *Space) Items() int { return len(s.Members) }
 
 // PointLabels spreads the items' labels to their points.
 func (s *Space) PointLabels(itemLabels []int) []int {
-	labels := make([]int, len(s.Of))
+	labels := make([]int, s.Points)
 	for i, item := range s.Of {
 		labels[i] = itemLabels[item]
 	}
@@ -54,7 +75,7 @@ func (s *Space) Infeasible() error {
 	if len(torn) > 0 {
 		broken += " among rows " + problem.ListRows(torn, ", ")
 	}
-	if s.MinSize > 1 || s.MaxSize < len(s.Of) {
+	if s.MinSize > 1 || s.MaxSize < s.Points {
 		broken += fmt.Sprintf(" or the limit of %d to %d rows a cluster", s.MinSize, s.MaxSize)
 	}
 	return fmt.Errorf("%w: every split into %d clusters breaks %s", problem.ErrInfeasible, s.K, broken)
@@ -75,7 +96,7 @@ type Partial struct {
 func (s *Space) Start(labels []int) *Partial {
 	t := &Partial{
 		Space: *s, Labels: make([]int, 0, s.Items()), sizes: make([]int, s.K),
-		unplaced: len(s.Of), wanted: s.K * s.MinSize,
+		unplaced: s.Points, wanted: s.K * s.MinSize,
 	}
 	for _, label := range labels {
 		t.Push(label)

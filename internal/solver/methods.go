@@ -6,13 +6,15 @@ import (
 	"slices"
 
 	"github.com/exactclust/exactclust/internal/brute"
+	"github.com/exactclust/exactclust/internal/disjunctive"
 	"github.com/exactclust/exactclust/internal/heuristic"
 	"github.com/exactclust/exactclust/internal/problem"
 	"github.com/exactclust/exactclust/internal/search"
 )
 
 var methods = map[string]method{
-	"brute": {refuses: brute.Refuses, solve: brute.Solve},
+	"brute":       {refuses: brute.Refuses, solve: brute.Solve},
+	"disjunctive": {refuses: disjunctive.Refuses, solve: disjunctive.Solve},
 	"prices": {
 		refuses: func(*problem.Problem) error { return nil },
 		solve:   afterHeuristic(func(context.Context, *search.Run, *heuristic.Searcher) {}),

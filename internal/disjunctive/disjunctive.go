@@ -1,0 +1,90 @@
+// Package disjunctive branches on each point's choice of cluster, as a
+// mixed-integer solver would on the disjunctive model. It takes any objective,
+// dimension and constraint, and suits up to a few dozen points.
+//
+// Splitting a cluster never raises its cost, so a partial clustering costs at least
+//
+//	the cost of the points placed + the optimum of the points not yet placed.
+//
+// Those optima come from the same search, run on the last point, the last two, and
+// so on (Brusco's repetitive branch and bound). Each bounds the whole problem too.
+package disjunctive
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/exactclust/exactclust/internal/partition"
+	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/search"
+)
+
+// Suffixes are closed to this relative gap: wide enough to prune ties, which
+// differ by rounding, and too narrow to weaken the bounds that they give.
+const suffixGap = 1e-11
+
+// Refuses says why the method cannot take p, or returns nil.
+func Refuses(p *problem.Problem) error {
+	if p.N > partition.MaxPairedPoints {
+		return fmt.Errorf("the disjunctive method takes at most %d points, not %d; use the method auto", partition.MaxPairedPoints, p.N)
+	}
+	return nil
+}
+
+// Solve closes the run, unless the context ends first. It starts from the run's
+// incumbent, if there is one.
+func Solve(ctx context.Context, run *search.Run) error {
+	return SolveWithin(ctx, run, math.Inf(1))
+}
+
+// Bound returns a lower bound on p's optimum after at most about work nanoseconds
+// of one ordinary core (counted, not timed), and whether the search finished. The
+// bound is +Inf if p is infeasible. Labels, which may be nil, are a good clustering
+// to start from. Bound runs on the caller's thread, and p must not be refused.
+func Bound(ctx context.Context, p *problem.Problem, labels []int, work float64) (bound float64, finished bool) {
+	run := search.NewRun(p, nil, 2*suffixGap)
+	if labels != nil && p.Feasible(labels) {
+		run.Offer(p.Evaluate(labels), "start")
+	}
+	_ = SolveWithin(ctx, run, work) // infeasibility shows in the bound
+	return run.Bound, run.Closed()
+}
+
+// SolveWithin is Solve, but gives up after about work counted nanoseconds.
+func SolveWithin(ctx context.Context, run *search.Run, work float64) error {
+	order := branchingOrder(ctx, run.Problem)
+	b := newBrancher(ctx, reorder(run.Problem, order), work)
+	var guide []int // the incumbent's label for each item
+	if run.Best.Labels != nil {
+		for _, members := range b.space.Members {
+			guide = append(guide, run.Best.Labels[order[members[0]]])
+		}
+	}
+	nodesBefore := run.Nodes
+	b.report = func() {
+		run.Nodes = nodesBefore + b.nodes
+		run.Tell(search.Event{})
+	}
+	for first := b.space.Items() - 1; first >= 0 && !run.Closed(); first-- {
+		gap := min(run.Gap/2, suffixGap)
+		if first == 0 {
+			gap = run.Gap / 2
+		}
+		finished := b.solveSuffix(first, gap, guide)
+		if run.Nodes = nodesBefore + b.nodes; first == 0 && b.best != nil {
+			labels := make([]int, len(order))
+			for at, label := range b.space.PointLabels(b.best) {
+				labels[order[at]] = label
+			}
+			run.Offer(run.Problem.Evaluate(labels), "disjunctive")
+		}
+		if !finished {
+			return nil
+		}
+		if run.Raise(b.optima[first]); b.best == nil {
+			return partition.NewSpace(run.Problem).Infeasible()
+		}
+	}
+	return nil
+}
