@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"slices"
 
 	"github.com/exactclust/exactclust"
@@ -28,7 +29,8 @@ func (h *History) Record(p exactclust.Progress) {
 // thin keeps the first sample, and the last in each of some equal slices of the time so far.
 func (h *History) thin() {
 	all := h.samples
-	width := max(all[len(all)-1].At, 1e-9) / (mostSamples / 2)
+	// With powers of two, each slice is a union of earlier ones, so repeated thinning opens no holes.
+	width := math.Exp2(math.Ceil(math.Log2(max(all[len(all)-1].At, 1e-9) / (mostSamples / 2))))
 	h.samples = all[:1]
 	for i := 1; i < len(all); i++ {
 		if i == len(all)-1 || int(all[i].At/width) != int(all[i+1].At/width) {

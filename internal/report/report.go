@@ -65,20 +65,21 @@ func (r *Report) Write(w io.Writer) error {
 
 // sources are one figure drawn for wide screens and for phones.
 type sources struct {
-	Wide, Narrow template.URL
-	Description  string
+	Wide        template.URL
+	Narrow      template.Srcset
+	Description string
 }
 
 func picture(figure plot.Figure, description string) (sources, error) {
-	var urls [2]template.URL
+	var urls [2]string
 	for i, width := range []float64{plot.PageWidth, plot.PhoneWidth} {
 		drawn, err := plot.Render(figure, plot.SVG, width)
 		if err != nil {
 			return sources{}, err
 		}
-		urls[i] = template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(drawn.Bytes))
+		urls[i] = "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(drawn.Bytes)
 	}
-	return sources{urls[0], urls[1], description}, nil
+	return sources{template.URL(urls[0]), template.Srcset(urls[1]), description}, nil
 }
 
 // A Section is a run as the template shows it.
