@@ -86,7 +86,7 @@ func (d destination) write(fill func(io.Writer) error) error {
 			return err
 		}
 		defer file.Close()
-		return buffered(file, fill)
+		return Buffer(file, fill)
 	}
 	draft, err := d.createDraft()
 	if err != nil {
@@ -99,7 +99,7 @@ func (d destination) write(fill func(io.Writer) error) error {
 			return err
 		}
 	}
-	if err := buffered(draft, fill); err != nil {
+	if err := Buffer(draft, fill); err != nil {
 		return err
 	}
 	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
@@ -108,8 +108,9 @@ func (d destination) write(fill func(io.Writer) error) error {
 	return os.Rename(draft.Name(), d.path)
 }
 
-func buffered(file *os.File, fill func(io.Writer) error) error {
-	w := bufio.NewWriterSize(file, bufferSize)
+// Buffer calls fill with a buffered writer, and flushes it.
+func Buffer(out io.Writer, fill func(io.Writer) error) error {
+	w := bufio.NewWriterSize(out, bufferSize)
 	if err := fill(w); err != nil {
 		return err
 	}

@@ -1,7 +1,8 @@
 package cli
 
 import (
-	"bufio"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -57,14 +58,35 @@ func sameFile(a, b string) bool {
 }
 
 // writeTo writes a file atomically, or standard output if the path is empty or
-// "-". The writer is buffered.
+// "-". The writer is buffered. Ctrl-C abandons the file, and leaves nothing behind.
 func writeTo(cmd *cobra.Command, path string, fill func(io.Writer) error) error {
-	if path != "" && path != "-" {
+	if isStandardOutput(path) {
+		return writeWhole(cmd, path, fill)
+	}
+	ctx, stop := interruptible(cmd.Context())
+	defer stop()
+	return writeWhole(cmd, path, func(w io.Writer) error { return fill(stoppable{ctx, w}) })
+}
+
+// writeWhole is writeTo for the results of a search, which Ctrl-C must not lose.
+func writeWhole(cmd *cobra.Command, path string, fill func(io.Writer) error) error {
+	if !isStandardOutput(path) {
 		return atomicfile.Write(path, fill)
 	}
-	w := bufio.NewWriterSize(cmd.OutOrStdout(), 1<<16)
-	if err := fill(w); err != nil {
-		return err
+	return atomicfile.Buffer(cmd.OutOrStdout(), fill)
+}
+
+func isStandardOutput(path string) bool { return path == "" || path == "-" }
+
+// A stoppable is a writer that fails once its context has ended.
+type stoppable struct {
+	ctx context.Context
+	io.Writer
+}
+
+func (s stoppable) Write(b []byte) (int, error) {
+	if s.ctx.Err() != nil {
+		return 0, errors.New("interrupted")
 	}
-	return w.Flush()
+	return s.Writer.Write(b)
 }

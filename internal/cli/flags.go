@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // clusterCounts is the value of -k: one number, or a range.
@@ -52,8 +53,14 @@ func (c *clusterCounts) Set(s string) error {
 // duration is a time.Duration flag in which a bare number is seconds.
 type duration time.Duration
 
-func (d *duration) Type() string   { return "duration" }
-func (d *duration) String() string { return time.Duration(*d).String() }
+func (d *duration) Type() string { return "duration" }
+
+func (d *duration) String() string {
+	if *d == 0 {
+		return ""
+	}
+	return time.Duration(*d).String()
+}
 
 func (d *duration) Set(s string) error {
 	parsed, err := time.ParseDuration(s)
@@ -64,6 +71,21 @@ func (d *duration) Set(s string) error {
 		return errors.New("give a time above zero, such as 30s, 5m or 2.5")
 	}
 	*d = duration(parsed)
+	return nil
+}
+
+// A natural is an int flag that cannot be negative.
+type natural int
+
+func (n *natural) Type() string   { return "N" }
+func (n *natural) String() string { return strconv.Itoa(int(*n)) }
+
+func (n *natural) Set(s string) error {
+	parsed, err := strconv.Atoi(s)
+	if err != nil || parsed < 0 {
+		return errors.New("give a whole number, not below 0")
+	}
+	*n = natural(parsed)
 	return nil
 }
 
@@ -83,6 +105,16 @@ func addChoice[T ~string](cmd *cobra.Command, value *T, name, usage string, valu
 	*value = values[0]
 	cmd.Flags().Var(c, name, usage+": "+strings.Join(c.words, ", "))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// refuseEmptyValues catches a flag given as "", as an unset shell variable makes it, which would pass for one not given.
+func refuseEmptyValues(cmd *cobra.Command) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if value := flag.Value.String(); value == "" && flag.Value.Type() == "string" || value == "[]" && flag.Value.Type() == "stringSlice" {
+			err = fmt.Errorf("--%s is empty", flag.Name)
+		}
+	})
+	return err
 }
 
 func (c choice[T]) Type() string   { return "name" }

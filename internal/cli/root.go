@@ -3,12 +3,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -23,6 +25,7 @@ var version string
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		newSolveCommand(),
+		newDistancesCommand(),
 		newGenerateCommand(),
 	}
 }
@@ -33,6 +36,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		Use:           "exactclust",
 		Short:         "Find the globally optimal clustering of a table of points, and prove it",
 		Version:       buildVersion(),
+		Example:       "  exactclust solve points.csv -k 3",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -45,12 +49,12 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	// Whatever fails before a command begins its work is bad usage.
 	began := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		err := cmp.Or(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), refuseEmptyValues(cmd))
 		began = err == nil
 		return err
 	}
 	cmd, err := root.ExecuteContextC(context.WithValue(ctx, argumentsKey{}, args))
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+	if err == nil || isClosedPipe(err) {
 		return exitOK
 	}
 	if !began {
@@ -58,6 +62,12 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	fmt.Fprintln(stderr, "exactclust:", err)
 	return exitStatus(err)
+}
+
+// isClosedPipe is true when the reader of our output has gone, as head does once it has enough.
+func isClosedPipe(err error) bool {
+	const windowsNoData = syscall.Errno(232)
+	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && errors.Is(err, windowsNoData)
 }
 
 type argumentsKey struct{}
@@ -79,6 +89,9 @@ func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
 }
+
+// warn prints a warning, which --quiet does not silence.
+func warn(cmd *cobra.Command, warning string) { fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning) }
 
 // The exit statuses.
 const (

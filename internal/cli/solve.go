@@ -1,11 +1,13 @@
 package cli
 
 import (
-	"encoding/json"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"time"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,9 +16,10 @@ import (
 
 type solveFlags struct {
 	problemFlags
-	search exactclust.Options
-	json   bool
-	paths  []string // of solveOutputs; empty where one is not wanted
+	search               exactclust.Options
+	start                string
+	json, requireOptimal bool
+	paths                []string // of solveOutputs; empty where one is not wanted
 }
 
 func newSolveCommand() *cobra.Command {
@@ -24,117 +27,197 @@ func newSolveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "solve FILE -k K",
 		Short: "Find the best clustering, and prove it",
-		Args:  files("FILE"),
-		RunE:  func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+		Long: `Find the best clustering of a table's rows, and prove it.
+
+FILE is a text table, a workbook (.xlsx), Parquet, NumPy (.npy) or TSPLIB, and may
+be gzipped; - is standard input. Ctrl-C stops the search, and keeps what it has found.`,
+		Example: `  exactclust solve points.csv -k 3 -o labelled.csv
+  exactclust solve points.csv -k 2-10 --time-limit 1m
+  exactclust solve shops.xlsx -k 5 --geo lat,lon --weights demand --centers depots.geojson`,
+		Args: files("FILE"),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	f.problemFlags.register(cmd)
+	f.k.rangeAllowed = true
+	f.register(cmd)
 
 	addChoice(cmd, &f.search.Method, "method", "way to prove the bound",
 		exactclust.Auto, exactclust.Brute, exactclust.Disjunctive, exactclust.Prices, exactclust.Line, exactclust.Semidefinite)
 	flags.Float64Var(&f.search.Gap, "gap", exactclust.DefaultGap, "stop at this relative gap; 0 is the tightest that float64 can prove")
 	flags.Var((*duration)(&f.search.TimeLimit), "time-limit", "stop the search after this long, such as 30s or 5m; a bare number is seconds")
-	flags.IntVar(&f.search.Threads, "threads", 0, "most threads to use (default: one for each processor)")
+	flags.Var((*natural)(&f.search.Threads), "threads", "use at most N threads (default: one for each processor)")
+	flags.StringVar(&f.start, "start", "", "begin from, and judge, the `LABELS` in a file that -o wrote, or one label a line")
 
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	for i, o := range solveOutputs {
 		flags.StringVarP(&f.paths[i], o.flag, o.shorthand, "", o.usage)
 	}
+	flags.BoolVar(&f.requireOptimal, "require-optimal", false, "exit with status 4 unless the result is proved optimal")
 	return cmd
 }
 
 func (f *solveFlags) run(cmd *cobra.Command, path string) error {
-	t, p, err := f.load(cmd, path)
+	j, err := f.newJob(cmd, path)
 	if err != nil {
 		return err
 	}
-	j := &job{cmd: cmd, table: t, problem: p, options: f.search}
-	if j.options.Gap == 0 {
-		j.options.Gap = exactclust.TightestGap
-	}
+	log := newSolverLog(cmd.ErrOrStderr(), f.k.isRange)
 	if !f.quiet {
-		j.options.Progress = logTo(cmd.ErrOrStderr())
+		j.options.Progress = log.record
 	}
-	if err := f.prepareOutputs(cmd, path, j); err != nil {
+	if err := f.prepareOutputs(path, j); err != nil {
 		return err
 	}
+	if !j.needsFile {
+		j.table.Release()
+	}
 
+	// The outputs are written within this too, so that a late Ctrl-C does not lose them.
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
-	result, err := exactclust.Solve(ctx, j.problem, j.options)
+	results, err := f.solve(ctx, j)
+	log.finish()
 	if err != nil {
+		return inFileTerms(err, j.table)
+	}
+	if err := j.accept(results); err != nil {
 		return err
 	}
-	if result.Labels == nil {
-		return exitError{exitUndecided, errors.New("stopped before any clustering that meets the constraints was found")}
-	}
-	j.results = []exactclust.Result{result}
-	return errors.Join(f.writeOutputs(cmd, j), f.print(cmd.OutOrStdout(), j))
+	written, printed := f.writeOutputs(j), f.print(j)
+	return cmp.Or(written, f.verdict(results), printed)
 }
 
-func logTo(w io.Writer) func(exactclust.Progress) {
-	next := time.Duration(0)
-	return func(p exactclust.Progress) {
-		if p.Message != "" {
-			fmt.Fprintln(w, p.Message)
-		} else if p.Source != "" || p.Elapsed >= next {
-			fmt.Fprintf(w, "%12s %7d %7d %18.12g %18.12g %9.2e %8.3fs\n", p.Source, p.Nodes, p.Open, p.LowerBound, p.Cost, p.Gap, p.Elapsed.Seconds())
-			next = p.Elapsed + time.Second
+func (f *solveFlags) newJob(cmd *cobra.Command, path string) (*job, error) {
+	switch toStandardOutput := slices.Contains(f.paths, "-"); {
+	case !(f.search.Gap >= 0 && f.search.Gap < 1):
+		return nil, usageErrorf("--gap is %v, but must be at least 0 and below 1: 0.01 is one percent", f.search.Gap)
+	case toStandardOutput && (f.json || f.k.isRange):
+		return nil, usageErrorf("standard output can hold only one result: give the output a file name in place of -")
+	case f.start == "-" && (path == "-" || f.links == "-"):
+		return nil, usageErrorf("standard input can hold only one file")
+	}
+	t, p, err := f.load(cmd, path)
+	if err != nil {
+		return nil, err
+	}
+	if f.k.to > len(p.Points) {
+		return nil, fmt.Errorf("k is %d, but there are only %d points", f.k.to, len(p.Points))
+	}
+	j := &job{cmd: cmd, table: t, problem: p, options: f.search}
+	j.options.Gap = cmp.Or(f.search.Gap, exactclust.TightestGap)
+	if f.start == "" {
+		return j, nil
+	}
+	in, err := openInput(cmd, f.start)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	j.options.Start, err = t.ReadLabels(in.name, in)
+	return j, err
+}
+
+func (f *solveFlags) solve(ctx context.Context, j *job) ([]exactclust.Result, error) {
+	if f.k.isRange {
+		return exactclust.SolveRange(ctx, j.problem, f.k.from, f.k.to, j.options)
+	}
+	result, err := exactclust.Solve(ctx, j.problem, j.options)
+	return []exactclust.Result{result}, err
+}
+
+// accept keeps the results that hold a clustering, and prints all their warnings.
+func (j *job) accept(results []exactclust.Result) error {
+	const undecided = "before any clustering that meets the constraints was found; there may still be one"
+	var without []string
+	for _, r := range results {
+		for _, warning := range r.Warnings {
+			warn(j.cmd, warning)
+		}
+		if r.Labels == nil {
+			without = append(without, fmt.Sprint(r.K))
+		} else {
+			j.results = append(j.results, r)
 		}
 	}
-}
-
-func (f *solveFlags) print(w io.Writer, j *job) error {
-	r := j.results[0]
-	if !f.json {
-		_, err := fmt.Fprintf(w, "%s: cost %v, lower bound %v, gap %.2g, %s, %d nodes, %v\n", r.Status, r.Cost, r.LowerBound, r.Gap, r.Method, r.Nodes, r.Elapsed)
-		return err
+	switch {
+	case j.results == nil && results[0].Status == exactclust.TimeLimit:
+		return exitError{exitUndecided, errors.New("the time limit came " + undecided)}
+	case j.results == nil:
+		return exitError{exitUndecided, errors.New("the search stopped " + undecided)}
+	case without != nil:
+		warning := fmt.Sprintf("for k = %s, the search stopped %s", strings.Join(without, ", "), undecided)
+		warn(j.cmd, warning)
+		j.results[0].Warnings = append(j.results[0].Warnings, warning)
 	}
-	return json.NewEncoder(w).Encode(map[string]any{
-		"status": r.Status, "objective": j.problem.Objective, "k": j.problem.K, "cost": r.Cost, "lower_bound": r.LowerBound,
-		"gap": r.Gap, "labels": r.Labels, "centers": r.Centers, "sizes": r.Sizes, "cluster_costs": r.ClusterCosts,
-		"columns": j.table.Columns, "method": r.Method, "nodes": r.Nodes, "seconds": r.Elapsed.Seconds(),
-	})
+	return nil
 }
 
-// eachFile visits the files to write. The index is that of the file's k, or -1 if it covers them all.
-func (f *solveFlags) eachFile(visit func(o output, path string, index int)) {
+func (f *solveFlags) verdict(results []exactclust.Result) error {
+	for _, r := range results {
+		if f.requireOptimal && r.Status != exactclust.Optimal {
+			return exitError{exitNotOptimal, fmt.Errorf("k = %d is not proved optimal: the status is %s, and the gap %.2g", r.K, r.Status, r.Gap)}
+		}
+	}
+	return nil
+}
+
+func (f *solveFlags) print(j *job) error {
+	write := j.writeSummary
+	if f.json {
+		write = j.writeJSON
+	}
+	if slices.Contains(f.paths, "-") { // standard output is taken
+		if f.quiet {
+			return nil
+		}
+		return write(j.cmd.ErrOrStderr(), f.k.isRange)
+	}
+	return writeWhole(j.cmd, "-", func(w io.Writer) error { return write(w, f.k.isRange) })
+}
+
+func (f *solveFlags) prepareOutputs(input string, j *job) error {
+	var paths []string
+	for i, o := range solveOutputs {
+		path := f.paths[i]
+		if path == "" {
+			continue
+		}
+		if o.prepare != nil {
+			if err := o.prepare(path, j); err != nil {
+				return err
+			}
+		}
+		if !o.eachK || !f.k.isRange {
+			paths = append(paths, path)
+			continue
+		}
+		for k := f.k.from; k <= f.k.to; k++ {
+			paths = append(paths, pathForK(path, k))
+		}
+	}
+	return checkDestinations(j.cmd, append(f.inputs(input), f.start), paths...)
+}
+
+// writeOutputs writes every file, even if another fails.
+func (f *solveFlags) writeOutputs(whole *job) error {
+	var errs []error
+	write := func(o output, path string, j *job) {
+		err := writeWhole(j.cmd, path, func(w io.Writer) error { return o.write(w, path, j) })
+		if path != "-" || !isClosedPipe(err) {
+			errs = append(errs, err)
+		}
+	}
 	for i, o := range solveOutputs {
 		switch path := f.paths[i]; {
 		case path == "":
 		case o.eachK && f.k.isRange:
-			for k := f.k.from; k <= f.k.to; k++ {
-				visit(o, pathForK(path, k), k-f.k.from)
+			for at, r := range whole.results {
+				write(o, pathForK(path, r.K), whole.only(at))
 			}
 		default:
-			visit(o, path, -1)
+			write(o, path, whole)
 		}
 	}
-}
-
-func (f *solveFlags) prepareOutputs(cmd *cobra.Command, input string, j *job) error {
-	for i, o := range solveOutputs {
-		if f.paths[i] != "" && o.prepare != nil {
-			if err := o.prepare(f.paths[i], j); err != nil {
-				return err
-			}
-		}
-	}
-	var paths []string
-	f.eachFile(func(_ output, path string, _ int) { paths = append(paths, path) })
-	return checkDestinations(cmd, []string{input}, paths...)
-}
-
-// writeOutputs writes every file, even if another fails.
-func (f *solveFlags) writeOutputs(cmd *cobra.Command, whole *job) error {
-	var errs []error
-	f.eachFile(func(o output, path string, index int) {
-		j := whole
-		if index >= 0 {
-			j = whole.only(index)
-		}
-		errs = append(errs, writeTo(cmd, path, func(w io.Writer) error { return o.write(w, path, j) }))
-	})
 	return errors.Join(errs...)
 }

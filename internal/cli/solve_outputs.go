@@ -19,7 +19,9 @@ type job struct {
 	table   *table.Table
 	problem exactclust.Problem
 	options exactclust.Options
-	// results has an entry for each k, from problem.K up, in the coordinates of problem.Points.
+	// needsFile says that an output copies the input, which is otherwise freed before the search.
+	needsFile bool
+	// results has an entry for each k that got a clustering, in the coordinates of problem.Points.
 	results []exactclust.Result
 	// histories has an entry for each k, when a report is wanted.
 	histories map[int]report.History
@@ -27,7 +29,7 @@ type job struct {
 
 // only returns the part of a job that concerns its i-th result.
 func (j job) only(i int) *job {
-	j.problem.K += i
+	j.problem.K = j.results[i].K
 	j.results = j.results[i : i+1]
 	return &j
 }
@@ -42,7 +44,31 @@ type output struct {
 	write   func(w io.Writer, path string, j *job) error
 }
 
-var solveOutputs = []output{plotOutput, reportOutput}
+var solveOutputs = []output{rowsOutput, centersOutput, plotOutput, reportOutput}
+
+var rowsOutput = output{
+	flag: "output", shorthand: "o", eachK: true,
+	usage: "write the rows with a cluster column to this text, .xlsx or .geojson `FILE`",
+	prepare: func(path string, j *job) error {
+		j.needsFile = true
+		return j.table.CheckOutput(path, j.table.RowsRead())
+	},
+	write: func(w io.Writer, path string, j *job) error {
+		if name := j.table.ClusterColumn(); name != "cluster" {
+			warn(j.cmd, fmt.Sprintf("the table has a cluster column already, so the new one in %s is %s", path, name))
+		}
+		return j.table.WriteRows(w, path, j.results[0].Labels)
+	},
+}
+
+var centersOutput = output{
+	flag: "centers", eachK: true,
+	usage:   "write the centres to this text, .xlsx or .geojson `FILE`",
+	prepare: func(path string, j *job) error { return j.table.CheckOutput(path, j.problem.K) },
+	write: func(w io.Writer, path string, j *job) error {
+		return j.table.WriteCenters(w, path, j.results[0].Centers)
+	},
+}
 
 // pathForK names one file of a range of k: out.csv becomes out-k3.csv.
 func pathForK(path string, k int) string {

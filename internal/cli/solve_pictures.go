@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -50,7 +49,7 @@ func writeFigure(cmd *cobra.Command, w io.Writer, path string, figure plot.Figur
 		return err
 	}
 	for _, warning := range picture.Warnings {
-		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
+		warn(cmd, warning)
 	}
 	_, err = w.Write(picture.Bytes)
 	return err
@@ -109,7 +108,7 @@ func (j *job) report() *report.Report {
 	}
 	for i, result := range j.results {
 		r.Runs = append(r.Runs, report.Run{
-			Result: result, UserCenters: result.Centers, Picture: j.only(i).clusters(), History: j.histories[result.K],
+			Result: result, UserCenters: j.table.InFileUnits(result.Centers), Picture: j.only(i).clusters(), History: j.histories[result.K],
 		})
 	}
 	return r

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/exactclust/exactclust"
+)
+
+const (
+	logRow        = "%-14.14s %8v %8v %19s %19s %9s %10s\n"
+	rowsPerHeader = 20
+	// Better clusterings get a row each, unless they come in a flood.
+	burstOfRows = 30
+	burstPause  = 100 * time.Millisecond
+	// The pause between routine rows grows with the search, between these limits.
+	shortestPause, longestPause = 500 * time.Millisecond, 10 * time.Second
+	livePause                   = 100 * time.Millisecond
+)
+
+// A solverLog prints the progress of a search as a table, in the manner of
+// HiGHS. On a terminal, a live line below it shows the latest gap.
+type solverLog struct {
+	w        io.Writer
+	terminal bool
+	isRange  bool
+
+	rows    int                 // printed for this k
+	printed exactclust.Progress // in the last row
+	latest  exactclust.Progress
+	live    string // on the screen now
+	liveAt  time.Duration
+}
+
+func newSolverLog(w io.Writer, isRange bool) *solverLog {
+	file, isFile := w.(*os.File)
+	return &solverLog{w: w, terminal: isFile && term.IsTerminal(int(file.Fd())), isRange: isRange}
+}
+
+func (l *solverLog) record(p exactclust.Progress) {
+	if p.K != l.latest.K || p.Elapsed < l.latest.Elapsed {
+		l.finish()
+		*l = solverLog{w: l.w, terminal: l.terminal, isRange: l.isRange}
+		if l.isRange {
+			fmt.Fprintf(l.w, "k = %d\n", p.K)
+		}
+	}
+	l.latest = p
+	switch since := p.Elapsed - l.printed.Elapsed; {
+	case p.Message != "":
+		l.show("")
+		fmt.Fprintln(l.w, p.Message)
+	case p.Source != "" && (l.rows < burstOfRows || since >= burstPause), since >= min(max(p.Elapsed/4, shortestPause), longestPause):
+		l.row(p)
+	case l.terminal && p.Elapsed-l.liveAt >= livePause:
+		l.liveAt = p.Elapsed
+		l.show(fmt.Sprintf("gap %s, cost %s, %d nodes, %.1f s (Ctrl-C stops)", formatGap(p.Gap), formatIncumbent(p.Cost), p.Nodes, p.Elapsed.Seconds()))
+	}
+}
+
+func (l *solverLog) row(p exactclust.Progress) {
+	l.show("")
+	if l.rows%rowsPerHeader == 0 {
+		fmt.Fprintf(l.w, logRow, "found by", "nodes", "open", "lower bound", "cost", "gap", "time")
+	}
+	fmt.Fprintf(l.w, logRow, p.Source, p.Nodes, p.Open, formatBound(p.LowerBound), formatIncumbent(p.Cost), formatGap(p.Gap), formatTime(p.Elapsed))
+	l.rows, l.printed = l.rows+1, p
+}
+
+// show replaces the live line. Spaces wipe it on any terminal, which escape codes do not.
+func (l *solverLog) show(live string) {
+	if l.live != "" || live != "" {
+		fmt.Fprint(l.w, "\r", strings.Repeat(" ", len(l.live)), "\r", live)
+		l.live = live
+	}
+}
+
+// finish ends one search's table with its last state.
+func (l *solverLog) finish() {
+	if last, shown := l.latest, l.printed; l.rows > 0 && (last.Cost != shown.Cost || last.LowerBound != shown.LowerBound || last.Nodes != shown.Nodes) {
+		l.row(last)
+	}
+	if l.show(""); l.latest.K > 0 {
+		fmt.Fprintln(l.w)
+	}
+}
+
+func formatIncumbent(cost float64) string {
+	if math.IsInf(cost, 1) {
+		return "none"
+	}
+	return formatCost(cost)
+}

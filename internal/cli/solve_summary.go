@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/exactclust/exactclust"
+	"github.com/exactclust/exactclust/internal/table"
+)
+
+// The summary is for a person, so it is cut short where --json and --centers are not.
+const (
+	costDigits        = 12
+	mostClustersShown = 30
+	mostColumnsShown  = 6
+	centerDigitsShown = 7
+)
+
+var statusMeanings = map[exactclust.Status]string{
+	exactclust.Optimal:        "no clustering is cheaper by more than one part in 10⁹",
+	exactclust.GapLimit:       "within the gap asked for, but not proved optimal",
+	exactclust.TimeLimit:      "the best found in the time, not proved optimal",
+	exactclust.Interrupted:    "the best found so far, not proved optimal",
+	exactclust.PrecisionLimit: "rounding in float64 allows no closer proof",
+}
+
+func (j *job) writeSummary(w io.Writer, isRange bool) error {
+	if isRange {
+		return j.writeCosts(w)
+	}
+	r := j.results[0]
+	line := func(name, format string, args ...any) {
+		fmt.Fprintf(w, "%-12s %s\n", name, fmt.Sprintf(format, args...))
+	}
+	line("status", "%s: %s", r.Status, statusMeanings[r.Status])
+	line("problem", "%s, k = %d, %s", j.objectiveName(), r.K, table.Count(len(j.problem.Points), "point"))
+	line("cost", "%s", formatCost(r.Cost))
+	line("lower bound", "%s", formatBound(r.LowerBound))
+	line("gap", "%s", formatGap(r.Gap))
+	line("search", "%s, %s, %s", r.Method, table.Count(r.Nodes, "node"), formatTime(r.Elapsed))
+	if j.hasStart(r) {
+		line("start", "%s", describeStart(r))
+	}
+	if r.Breaks != nil && r.K <= mostClustersShown {
+		line("breaks", "%s", strings.Trim(fmt.Sprint(j.table.ValuesInFileUnits(r.Breaks)), "[]"))
+	}
+	fmt.Fprintln(w)
+	return j.writeClusters(w, r)
+}
+
+func (j *job) objectiveName() string {
+	switch {
+	case j.problem.Geo:
+		return "euclidean, in great-circle kilometres"
+	case j.table.Standardized():
+		return string(j.problem.Objective) + ", in standard deviations"
+	}
+	return string(j.problem.Objective)
+}
+
+// describeStart says how far the user's own labels are from the optimum.
+func describeStart(r exactclust.Result) string {
+	costs := "cost " + formatCost(r.StartCost)
+	switch excess := r.StartCost - r.Cost; {
+	case excess < -exactclust.DefaultGap*r.Cost:
+		return costs + ", but it breaks the constraints"
+	case r.Moved == 0 && r.Status == exactclust.Optimal:
+		return costs + ", which is the optimum"
+	case r.Cost == 0:
+		costs += ", where the optimum is 0"
+	case r.Status == exactclust.Optimal:
+		costs += fmt.Sprintf(", %.3g%% above the optimum", 100*max(excess, 0)/r.Cost)
+	case r.LowerBound > 0:
+		costs += fmt.Sprintf(", between %.3g%% and %.3g%% above the optimum", 100*max(excess, 0)/r.Cost, 100*(r.StartCost/r.LowerBound-1))
+	default:
+		costs += fmt.Sprintf(", at least %.3g%% above the optimum", 100*max(excess, 0)/r.Cost)
+	}
+	return costs + "; " + table.Count(r.Moved, "row") + " moved"
+}
+
+func newColumns(w io.Writer) *tabwriter.Writer {
+	return tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
+}
+
+func writeCells(w io.Writer, cells ...string) { fmt.Fprintln(w, strings.Join(cells, "\t")+"\t") }
+
+func (j *job) writeClusters(w io.Writer, r exactclust.Result) error {
+	shown, columns := min(len(j.table.Columns), mostColumnsShown), newColumns(w)
+	cells := []string{"cluster", "size", "cost"}
+	for _, name := range j.table.Columns[:shown] {
+		cells = append(cells, table.Printable(name))
+	}
+	writeCells(columns, cells...)
+	for label, center := range j.table.InFileUnits(r.Centers[:min(r.K, mostClustersShown)]) {
+		cells = append(cells[:0], strconv.Itoa(label), strconv.Itoa(r.Sizes[label]), formatRoughly(r.ClusterCosts[label]))
+		for _, v := range center[:shown] {
+			cells = append(cells, formatRoughly(v))
+		}
+		writeCells(columns, cells...)
+	}
+	err := columns.Flush()
+	if r.K > mostClustersShown || shown < len(j.table.Columns) {
+		fmt.Fprintln(w, "… and more: --centers or --json gives all the centres")
+	}
+	return err
+}
+
+// writeCosts writes the table of a range of k.
+func (j *job) writeCosts(w io.Writer) error {
+	fmt.Fprintf(w, "%s, %s\n\n", j.objectiveName(), table.Count(len(j.problem.Points), "point"))
+	columns := newColumns(w)
+	writeCells(columns, "k", "cost", "lower bound", "gap", "status", "method", "time")
+	for _, r := range j.results {
+		writeCells(columns, strconv.Itoa(r.K), formatCost(r.Cost), formatBound(r.LowerBound), formatGap(r.Gap),
+			string(r.Status), string(r.Method), formatTime(r.Elapsed))
+	}
+	err := columns.Flush()
+	if i := slices.IndexFunc(j.results, j.hasStart); i >= 0 {
+		fmt.Fprintf(w, "\nstart, for k = %d: %s\n", j.results[i].K, describeStart(j.results[i]))
+	}
+	return err
+}
+
+func formatCost(cost float64) string { return strconv.FormatFloat(cost, 'g', costDigits, 64) }
+
+// formatBound rounds down, so that what is printed is still a bound.
+func formatBound(bound float64) string {
+	text := formatCost(bound)
+	if printed, _ := strconv.ParseFloat(text, 64); printed <= bound {
+		return text
+	}
+	digits, exponent, _ := strings.Cut(big.NewFloat(bound).Text('e', 2*costDigits), "e")
+	cut, _ := strconv.ParseFloat(digits[:costDigits+1]+"e"+exponent, 64)
+	return formatCost(cut)
+}
+
+// formatRoughly keeps the whole part of a number, where that is short.
+func formatRoughly(v float64) string {
+	if size := max(v, -v); size >= 1e6 && size < 1e15 {
+		return strconv.FormatFloat(v, 'f', 1, 64)
+	}
+	return strconv.FormatFloat(v, 'g', centerDigitsShown, 64)
+}
+
+func formatGap(gap float64) string {
+	const leastPercent = 1e-4
+	if gap >= leastPercent {
+		return fmt.Sprintf("%.3g%%", 100*gap)
+	}
+	return fmt.Sprintf("%.2g", gap)
+}
+
+func formatTime(d time.Duration) string { return fmt.Sprintf("%.3f s", d.Seconds()) }

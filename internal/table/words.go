@@ -1,0 +1,121 @@
+package table
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// This file holds what the reader knows of the words in people's tables.
+
+// words cuts a name such as "CustomerID" or "order_no" into lower-case words.
+func words(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// among reports whether a word is in a list that spaces separate.
+func among(word, list string) bool {
+	for candidate := range strings.FieldsSeq(list) {
+		if candidate == word {
+			return true
+		}
+	}
+	return false
+}
+
+// A role is what a column's name says of it.
+type role int
+
+const (
+	measurement role = iota
+	identifier       // if its numbers are whole
+	rowNumber        // if its numbers are whole and all differ
+	date
+	earlierLabels
+	class
+)
+
+func roleOf(name string) role {
+	w := words(name)
+	if len(w) == 0 {
+		if name == "#" || name == "№" {
+			return identifier
+		}
+		return measurement
+	}
+	joined, first, last := strings.Join(w, ""), w[0], w[len(w)-1]
+	switch {
+	case first == "id", among(last, "id uuid guid zip"), first == "unnamed", strings.HasPrefix(name, "__index_level_"), strings.HasPrefix(name, "..."),
+		among(joined, "uid fid gid oid geoid objectid rowid userid customerid custid storeid rownames zipcode postcode postalcode plz fips phone telephone"):
+		return identifier
+	case among(last, "no nr num number idx key code"), strings.HasSuffix(name, "#"),
+		among(joined, "index level0 row rowindex obs observation sno srno serial node case sample record"):
+		return rowNumber
+	case first == "date", among(last, "date datum fecha datetime timestamp"), among(joined, "createdat updatedat"):
+		return date
+	case isClusterColumn(name):
+		return earlierLabels
+	case among(joined, "class label target category species group"):
+		return class
+	}
+	return measurement
+}
+
+const clusterColumn = "cluster"
+
+// isClusterColumn knows the names that WriteRows gives: cluster, cluster_2 and so on.
+func isClusterColumn(name string) bool {
+	rest, ok := strings.CutPrefix(strings.ToLower(name), clusterColumn)
+	return ok && (rest == "" || rest[0] == '_' && strings.Trim(rest[1:], "0123456789") == "")
+}
+
+// isAxis is true of x, y1 and the like, but not of the lone X that R calls its row numbers.
+func isAxis(name string, all []string) bool {
+	if name == "X" {
+		return slices.Contains(all, "Y")
+	}
+	return among(strings.ToLower(strings.TrimRight(name, "_0123456789")), "x y z")
+}
+
+func isLatitude(name string) bool { return hasWord(name, "lat latitude latitud breitengrad") }
+func isLongitude(name string) bool {
+	return hasWord(name, "lon lng long longitude longitud längengrad")
+}
+
+func hasWord(name, list string) bool {
+	return slices.ContainsFunc(words(name), func(w string) bool { return among(w, list) })
+}
+
+func isUnit(cell string) bool {
+	if strings.Trim(cell, "-=:_ ") == "" || strings.ContainsAny(cell[:1], "([") && strings.ContainsAny(cell[len(cell)-1:], ")]") {
+		return true
+	}
+	for part := range strings.SplitSeq(strings.ToLower(cell), "/") {
+		if !among(strings.TrimRight(strings.TrimSpace(part), "^23²³"), `m km cm mm µm um nm mi ft in metres meters miles ha g kg mg t lb lbs l ml s ms sec min h hr d
+			days y yr years % ppm ° deg degrees °c °f °n °e k rad pa hpa kpa bar v mv a w kw kwh hz n mph px usd eur gbp $ € £ count unit units`) {
+			return false
+		}
+	}
+	return true
+}
+
+var (
+	sumWords  = []string{"total", "totals", "subtotal", "sum", "summe", "gesamt", "totale", "totaal", "somme", "suma"}
+	meanWords = []string{"average", "mean", "avg", "mittelwert", "moyenne"}
+)
+
+// looksLikeDate is for the report alone.
+func looksLikeDate(cell string) bool {
+	matched, _ := regexp.MatchString(`^\d{1,4}([-/.]\d\d?[-/.]\d|:\d\d|[ -]\pL{3,9}[ -]\d)`, cell)
+	return matched
+}
