@@ -26,7 +26,7 @@ type summary struct {
 	heaviest float64 // no point weighs more
 	radius   float64 // squared
 	churn    float64 // the terms that have passed through spread since it was last summed afresh
-	unfit    bool    // whether a median has yet to converge
+	steps    int     // how many more a median may take; 0 once it has converged
 }
 
 // cost returns what the cluster costs under an objective.
@@ -98,9 +98,11 @@ func absorb(c *summary, mean, x []float64, w, squared float64) {
 
 // A fitter finds the centres of clusters.
 type fitter struct {
-	p       *problem.Problem
-	squares []float64
-	shift   []float64
+	p         *problem.Problem
+	tolerance float64 // for medians
+	work      float64
+	squares   []float64
+	shift     []float64
 }
 
 // measure returns the squared distance from each slot to the centre.
@@ -113,6 +115,7 @@ func (f *fitter) measure(c *cluster) []float64 {
 // refit computes a summary afresh. A median moves only one step.
 func (f *fitter) refit(c *cluster) {
 	c.heaviest, c.radius, c.churn = 0, 0, 0
+	f.work += 40 + 1.5*float64(len(c.weights)) + 0.2*float64(len(c.blocks))
 	anchor := 0
 	for slot, w := range c.weights {
 		if w > c.heaviest {
@@ -122,7 +125,9 @@ func (f *fitter) refit(c *cluster) {
 	// Differences from the heaviest point keep digits that a distant origin would lose.
 	copy(c.center, f.p.Point(int(c.points[anchor])))
 	c.weight = kernel.BlockMoment(f.shift, c.blocks, c.weights, c.center)
-	kernel.Combine(c.center, c.center, 1/c.weight, f.shift)
+	for j, moment := range f.shift {
+		c.center[j] += moment / max(c.weight, math.SmallestNonzeroFloat64)
+	}
 	squares := f.measure(c)
 	for _, squared := range squares[:len(c.points)] {
 		if squared > c.radius {
@@ -134,73 +139,6 @@ func (f *fitter) refit(c *cluster) {
 		return
 	}
 	f.project(c.center)
+	c.steps = mostSteps
 	f.stepMedian(c)
-}
-
-// stepMedian takes one step toward the geometric median, and sets spread to a value
-// that the new centre achieves or beats.
-//
-// Weiszfeld bounds each term w·r above by a parabola of stiffness q = w/r, which makes
-// his iteration crawl near a data point. So the stiffest term, at p, is kept exact. If the other parabolas sum
-// to Q‖c − t‖²/2, the best centre is t moved toward p by w/Q, or p itself if that is nearer.
-func (f *fitter) stepMedian(c *cluster) {
-	const (
-		converged  = 1e-7 // a step that gains less than this share of the cost is the last
-		relaxation = 1.7  // any factor below 2 descends; in the plane Newton's step is near 2
-	)
-	pulls := f.measure(c)
-	var largest float64
-	c.spread, largest = f.pull(pulls, c)
-	slot := slices.Index(pulls, largest)
-	pulls[slot] = 0
-	p, w := f.p.Point(int(c.points[slot])), c.weights[slot]
-	stiffness := kernel.BlockMoment(f.shift, c.blocks, pulls, p)
-	force := math.Sqrt(kernel.Dot(f.shift, f.shift))
-	share, factor := 0.0, 1.0
-	if force > w {
-		share = (1 - w/force) / stiffness
-		if largest < stiffness/4 {
-			factor = relaxation
-		}
-	}
-	moved := 0.0
-	for j, v := range p {
-		delta := v - c.center[j] + share*f.shift[j]
-		f.shift[j] = c.center[j]
-		c.center[j] += factor * delta
-	}
-	f.project(c.center)
-	moved = problem.SquaredDistance(c.center, f.shift) / (factor * factor)
-	gain := stiffness * moved / 2 * factor * (2 - factor)
-	c.unfit = gain > converged*c.spread
-	c.spread = max(0, c.spread-gain)
-}
-
-// pull is kernel.BlockPulls for the objective's distance.
-func (f *fitter) pull(squares []float64, c *cluster) (cost, largest float64) {
-	if f.p.Objective == problem.Euclidean {
-		return kernel.BlockPulls(squares, c.weights)
-	}
-	clear(squares[len(c.points):])
-	for slot, squared := range squares[:len(c.points)] {
-		w, sine := c.weights[slot], math.Sqrt(squared*max(1-squared/4, 1e-6))
-		cost += w * f.p.Objective.Distance(squared)
-		squares[slot] = w / max(sine, kernel.TinyDistance)
-		largest = max(largest, squares[slot])
-	}
-	return cost, largest
-}
-
-// project returns a centre to the sphere, if that is where centres live.
-func (f *fitter) project(center []float64) {
-	if f.p.Objective != problem.GreatCircle {
-		return
-	}
-	norm := math.Sqrt(kernel.Dot(center, center))
-	if norm == 0 {
-		center[0], norm = 1, 1
-	}
-	for j := range center {
-		center[j] /= norm
-	}
 }

@@ -23,8 +23,12 @@ import (
 const (
 	// A move must gain this share of what the point pays, so that rounding cannot make it cycle.
 	leastGain = 1e-12
+	// The rounding of a running mean stays within this share of its length.
+	centerError = 32 * problem.Epsilon
 	// A running sum is redone once the terms that passed through it are this many times larger.
 	mostChurn = 1 << 8
+	// Only coordinates at the limit of their precision could make a descent take this many rounds.
+	mostRounds = 10_000
 	// Larger clusters are scanned in parallel, in pieces of this many coordinates.
 	pieceSize = 1 << 15
 )
@@ -54,8 +58,7 @@ func (s *partition) next() int {
 // descend scans waiting clusters until none is left, and reports whether any point moved.
 // Unless it is thorough, it offers points only to neighbouring clusters.
 func (s *partition) descend(ctx context.Context, thorough bool) (changed bool) {
-	// Only coordinates at the limit of their precision could come near this many scans.
-	for scans := 10_000 * len(s.clusters); s.queued > 0; scans-- {
+	for scans := mostRounds * len(s.clusters); s.queued > 0; scans-- {
 		if a := s.next(); scans > 0 && ctx.Err() == nil && s.scan(a, thorough) {
 			changed = true
 		}
@@ -63,14 +66,44 @@ func (s *partition) descend(ctx context.Context, thorough bool) (changed bool) {
 	return changed
 }
 
+// pursue descends in rounds, and reports whether it ended less than slack above
+// where the trial began. Most trials fail, so it gives up once the rounds gain too little.
+func (s *partition) pursue(ctx context.Context, slack float64) bool {
+	excess := s.rise() - slack
+	patience := float64(6)
+	for round := 0; s.queued > 0; round++ {
+		for range s.queued {
+			if round == mostRounds || ctx.Err() != nil {
+				return false
+			}
+			s.scan(s.next(), false)
+		}
+		before := excess
+		if excess = s.rise() - slack; hopeless(before, excess, patience) {
+			return false
+		}
+	}
+	return excess < 0
+}
+
+func hopeless(before, excess, patience float64) bool {
+	return excess > patience*(before-excess) && excess > 0
+}
+
+// rise returns how much the cost has risen in this trial.
+func (s *partition) rise() (rise float64) {
+	for _, a := range s.touched {
+		rise += s.clusters[a].cost(s.p.Objective) - s.backups[a].cost(s.p.Objective)
+	}
+	return rise
+}
+
 // scan offers the points of cluster a to its rivals, and reports whether any left.
 func (s *partition) scan(a int, thorough bool) (changed bool) {
 	c := &s.clusters[a]
-	if c.unfit {
+	if c.steps > 0 {
 		s.touch(a)
-		s.stepMedian(c)
-		s.work += 40 + 1.2*float64(len(c.weights)) + 0.2*float64(len(c.blocks))
-		if c.unfit {
+		if s.stepMedian(c); c.steps > 0 {
 			s.wake(a)
 		}
 	}
@@ -116,11 +149,27 @@ func (s *partition) appendSite(sites []float64, c *cluster, w float64) []float64
 func (f *fitter) rates(c *summary, w float64) (alpha, beta float64) {
 	switch f.p.Objective {
 	case problem.KMeans:
-		return c.weight / max(c.weight+w, c.weight*0x1p-60), 0
+		return hartigan(c, w), 0
 	case problem.Pairwise:
 		return c.weight, max(0, c.spread)
 	}
 	return 1, 0
+}
+
+// hartigan returns W/(W + w).
+func hartigan(c *summary, w float64) float64 {
+	if w == 0 {
+		return 1
+	}
+	return c.weight / max(c.weight+w, math.Abs(w)*problem.Epsilon)
+}
+
+// dominates reports whether a cluster's summary says little about what is left when a weight leaves.
+func (f *fitter) dominates(w float64, c *summary) bool {
+	if !f.p.Objective.Squared() {
+		return w > c.weight/4 // the median may sit on it
+	}
+	return w > c.weight*(1-1.0/mostChurn) // a running mean would be mostly rounding error
 }
 
 // blur returns the relative error in squared distances that comes of rounding a centre.
@@ -129,7 +178,7 @@ func blur(c *cluster) float64 {
 	for _, v := range c.center {
 		norm += v * v
 	}
-	return min(1e-3, 32*problem.Epsilon*math.Sqrt(norm/(c.radius+kernel.TinyDistance)))
+	return min(1e-3, centerError*math.Sqrt(norm/(c.radius+kernel.TinyDistance)))
 }
 
 // choose has each point of a cluster pick one of the sites, and returns the most that any pays.
@@ -171,8 +220,7 @@ func (s *partition) offer(a, slot, b int, threshold float64) bool {
 	here := problem.SquaredDistance(x, from.center)
 	alpha, beta := s.rates(&from.summary, -w)
 	staying := alpha*here + beta
-	// Taking most of the weight out of a running mean would leave only rounding error.
-	dominant := s.p.Objective.Squared() && w > from.weight*(1-1.0/mostChurn)
+	dominant := s.dominates(w, &from.summary)
 	if dominant && s.p.Objective == problem.KMeans {
 		staying = s.relief(from, slot) / w
 	}
@@ -199,7 +247,8 @@ func (s *partition) offer(a, slot, b int, threshold float64) bool {
 			s.refit(from)
 		}
 	} else {
-		from.unfit, to.unfit = true, true
+		from.weight, to.weight = max(0, from.weight-w), to.weight+w
+		from.steps, to.steps = mostSteps, mostSteps
 	}
 	s.moved[a], s.moved[b] = true, true
 	s.wake(b)
@@ -227,24 +276,16 @@ func (s *partition) relief(c *cluster, slot int) float64 {
 
 // finish descends until no cluster, near or far, could take a point with gain.
 func (s *partition) finish(ctx context.Context) problem.Clustering {
-	for best := (problem.Clustering{}); ; {
-		for range 100 {
-			if !s.sweep(ctx) {
-				break
-			}
-		}
-		c := s.p.Evaluate(s.labels())
-		if best.Labels != nil && c.Cost >= best.Cost {
-			return best
-		}
-		if best = c; s.p.Objective.Squared() {
-			return best
-		}
-		// The exact medians may draw points that the rough ones did not.
-		if s.adopt(c.Centers); !s.sweep(ctx) {
-			return best
-		}
+	const mostSweeps = 100
+	medians := !s.p.Objective.Squared()
+	s.tolerance = closely
+	for a := 0; medians && a < len(s.clusters); a++ {
+		s.clusters[a].steps = mostSteps
 	}
+	for sweeps := 0; sweeps < mostSweeps && (s.sweep(ctx) || medians && s.nudge(ctx)); sweeps++ {
+	}
+	s.tolerance = roughly
+	return settleTies(ctx, s.p, s.p.Evaluate(s.labels()))
 }
 
 // sweep offers every point to every cluster, and reports whether any moved.

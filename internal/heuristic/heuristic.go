@@ -31,13 +31,20 @@ func New(p *problem.Problem, team *parallel.Team) *Searcher {
 // that wraps problem.ErrInfeasible).
 func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
 	p, g := s.p, s.full
-	if m := max(2048, 64*p.K); p.N > 4*m {
+	if g.plan != nil {
+		guess, _ := divide(ctx, p, p.K, rand.New(rand.NewPCG(0, 0)))
+		labels, err := g.plan.Decide(ctx, guess)
+		if labels == nil {
+			return problem.Clustering{Cost: math.Inf(1)}, err
+		}
+		g.borrow(func(w walker) { w.start(ctx, labels); g.admit(g.record(w)) })
+	} else if m := max(2048, 64*p.K); p.N > 4*m {
 		if labels, cells := divide(ctx, p, m, rand.New(rand.NewPCG(0, 0))); ctx.Err() == nil {
 			s.coarse, s.cellOf = newPopulation(merge(p, cells), g.team), labels
 			g = s.coarse
 		}
 	}
-	g.evolve(ctx, 1500*float64(g.p.N)*math.Sqrt(float64(p.K*p.D)))
+	g.evolve(ctx, float64(1)*1500*float64(g.p.N)*math.Sqrt(float64(p.K*p.D)))
 	if len(g.members) == 0 {
 		labels, _ := divide(ctx, p, p.K, rand.New(rand.NewPCG(0, 0)))
 		return p.Evaluate(labels), nil

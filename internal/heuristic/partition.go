@@ -18,7 +18,6 @@ type partition struct {
 	fitter
 	team     *parallel.Team
 	clusters []cluster
-	work     float64
 
 	// Clusters are neighbours if either's centre lies within the other's reach.
 	table   []float64 // the centres, in blocks
@@ -45,7 +44,7 @@ type partition struct {
 func newPartition(p *problem.Problem, team *parallel.Team) *partition {
 	k, padded := p.K, (p.K+blockSize-1)/blockSize*blockSize
 	s := &partition{
-		fitter: fitter{p: p, shift: make([]float64, p.D)}, team: team,
+		fitter: fitter{p: p, tolerance: roughly, shift: make([]float64, p.D)}, team: team,
 		clusters: make([]cluster, k), backups: make([]cluster, k),
 		table: slices.Repeat([]float64{math.Inf(1)}, padded*p.D), reaches: make([]float64, padded),
 		queue: make([]int, k), waits: make([]bool, k), moved: make([]bool, k), saved: make([]bool, k),
@@ -105,7 +104,7 @@ func (s *partition) adopt(centers []float64) {
 		c := &s.clusters[a]
 		copy(c.center, centers[a*s.p.D:])
 		c.spread, _ = s.pull(s.measure(c), c)
-		c.unfit = false
+		c.steps = 0
 		s.publish(a)
 	}
 }
@@ -131,7 +130,7 @@ func (s *partition) load(labels []int) {
 		}
 	}
 	s.fillEmpty()
-	s.work += float64(s.p.N)*(6+float64(s.p.D)) + 100*float64(s.p.K)
+	s.work += float64(s.p.N) * (4 + float64(s.p.D))
 }
 
 // fillEmpty gives each empty cluster the farthest point of the costliest one, and
@@ -189,6 +188,9 @@ func (s *partition) keep() {
 }
 
 func (s *partition) undo() {
+	for s.queued > 0 {
+		s.next()
+	}
 	for _, a := range s.touched {
 		s.clusters[a], s.backups[a] = s.backups[a], s.clusters[a]
 		s.moved[a] = false
@@ -249,7 +251,7 @@ func (s *partition) costlyPoint(random *rand.Rand) []float64 {
 }
 
 // relocate puts some centres in new places, sends points to their nearest centres, and descends.
-func (s *partition) relocate(ctx context.Context, moves []move) bool {
+func (s *partition) relocate(ctx context.Context, moves []move, slack float64) bool {
 	for _, m := range moves {
 		s.touch(m.cluster)
 		copy(s.center(m.cluster), m.to)
@@ -285,7 +287,6 @@ func (s *partition) relocate(ctx context.Context, moves []move) bool {
 	for _, a := range s.touched {
 		if c := &s.clusters[a]; len(c.points) > 0 {
 			s.refit(c)
-			s.work += 40 + 1.5*float64(len(c.weights)) + 0.2*float64(len(c.blocks))
 		}
 	}
 	s.fillEmpty()
@@ -293,6 +294,5 @@ func (s *partition) relocate(ctx context.Context, moves []move) bool {
 		s.moved[a] = true
 		s.wake(a)
 	}
-	s.descend(ctx, false)
-	return true
+	return s.pursue(ctx, slack)
 }

@@ -1,0 +1,139 @@
+package heuristic_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/exactclust/exactclust/internal/heuristic"
+	"github.com/exactclust/exactclust/internal/parallel"
+	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/problemtest"
+)
+
+var objectives = []problem.Objective{problem.KMeans, problem.Euclidean, problem.Pairwise, problem.GreatCircle}
+
+func TestSmallProblemsAreSolved(t *testing.T) {
+	problemtest.Check(t, 600, func(t *rapid.T) {
+		p := problemtest.Problem(t, problemtest.Shape{MaxN: 8, Objectives: objectives, Sizes: true, Links: true})
+		want, s := problemtest.Optimum(p), heuristic.New(p, nil)
+		got, err := s.First(t.Context())
+		if want.Labels == nil {
+			if !errors.Is(err, problem.ErrInfeasible) {
+				t.Fatalf("got %v, %v for an infeasible problem", got.Labels, err)
+			}
+			return
+		}
+		for work := 1e5; err == nil && work < 1e8 && got.Cost > want.Cost*(1+1e-6); work *= 2 {
+			got = s.Improve(t.Context(), got, work)
+		}
+		if err != nil || !p.Feasible(got.Labels) || !(got.Cost <= want.Cost*(1+1e-6)) {
+			t.Fatalf("got %v at %v (%v), want %v at %v", got.Labels, got.Cost, err, want.Labels, want.Cost)
+		}
+	})
+}
+
+func TestPolishLeavesNoGainfulMove(t *testing.T) {
+	shape := problemtest.Shape{MaxN: 40, MaxK: 20, Objectives: []problem.Objective{problem.KMeans, problem.Pairwise}, Sizes: true, Links: true}
+	problemtest.Check(t, 300, func(t *rapid.T) {
+		p := problemtest.Problem(t, shape)
+		given := rapid.SliceOfN(rapid.IntRange(0, p.K-1), p.N, p.N).Draw(t, "labels")
+		labels := slices.Clone(given)
+		c := heuristic.New(p, nil).Polish(t.Context(), labels)
+		switch {
+		case !slices.Equal(labels, given):
+			t.Fatal("the labels were changed")
+		case c.Labels == nil && p.Linked() && !p.Feasible(given):
+			return
+		case c.Labels == nil || !p.Feasible(c.Labels) || p.Feasible(given) && c.Cost > p.Evaluate(given).Cost*(1+1e-12):
+			t.Fatalf("got %v at %v", c.Labels, c.Cost)
+		}
+		for i := range p.N {
+			for label := range p.K {
+				copy(labels, c.Labels)
+				if labels[i] = label; p.Feasible(labels) && p.Evaluate(labels).Cost < c.Cost*(1-1e-11) {
+					t.Fatalf("moving point %d of %v to %d costs %v, not %v", i, c.Labels, label, p.Evaluate(labels).Cost, c.Cost)
+				}
+			}
+		}
+	})
+}
+
+// blobs returns k groups of points in the plane, the given number of standard deviations apart, and their labels.
+func blobs(n, k int, spacing float64, objective problem.Objective) (*problem.Problem, []int) {
+	random := rand.New(rand.NewPCG(3, 3))
+	p, labels := &problem.Problem{N: n, D: 2, K: k, Objective: objective, MinSize: 1, MaxSize: n}, make([]int, n)
+	for i := range labels {
+		labels[i] = i % k
+		p.X = append(p.X, spacing*float64(labels[i]%7)+random.NormFloat64(), spacing*float64(labels[i]/7)+random.NormFloat64())
+		p.W = append(p.W, 1)
+	}
+	return p, labels
+}
+
+// variants returns problems that between them take every path, and their planted labels.
+func variants(spacing float64) (problems []*problem.Problem, planted [][]int) {
+	add := func(p *problem.Problem, labels []int) *problem.Problem {
+		problems, planted = append(problems, p), append(planted, labels)
+		return p
+	}
+	for _, objective := range objectives[:3] {
+		add(blobs(600, 30, spacing, objective))
+	}
+	add(blobs(70_000, 2, spacing, problem.KMeans))
+	sized := add(blobs(400, 8, spacing, problem.KMeans))
+	sized.MinSize, sized.MaxSize = 50, 50
+	linked := add(blobs(200, 5, spacing, problem.Euclidean))
+	linked.MaxSize = 45
+	for i := range 60 {
+		linked.Together, linked.Apart = append(linked.Together, [2]int{i, i + 100}), append(linked.Apart, [2]int{2 * i, 2*i + 1 + i%4})
+	}
+	return problems, planted
+}
+
+func TestFirstFindsPlantedClusters(t *testing.T) {
+	problems, planted := variants(20)
+	for at, p := range problems {
+		c, err := heuristic.New(p, nil).First(t.Context())
+		if want := p.Evaluate(planted[at]).Cost; err != nil || !p.Feasible(c.Labels) || math.Abs(c.Cost-want) > 1e-12*want {
+			t.Errorf("problem %d: got %v (%v), want %v", at, c.Cost, err, want)
+		}
+	}
+}
+
+func TestThreadsDoNotChangeTheResult(t *testing.T) {
+	team := parallel.NewTeam(0)
+	defer team.Close()
+	problems, _ := variants(1)
+	for at, p := range problems {
+		search := func(team *parallel.Team) []int {
+			s := heuristic.New(p, team)
+			first, _ := s.First(t.Context())
+			return slices.Concat(first.Labels, s.Improve(t.Context(), first, 1e7).Labels)
+		}
+		if !slices.Equal(search(nil), search(team)) {
+			t.Errorf("problem %d has other labels with threads", at)
+		}
+	}
+}
+
+func TestStoppedSearchStillReturnsAClustering(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	problems, _ := variants(1)
+	for at, p := range problems {
+		s := heuristic.New(p, nil)
+		c, err := s.First(ctx)
+		if p.Linked() && err == nil && c.Labels == nil {
+			continue
+		}
+		if err != nil || !p.Feasible(c.Labels) || s.Improve(ctx, c, 1e15).Cost > c.Cost {
+			t.Errorf("problem %d: got %v, %v", at, c.Cost, err)
+		}
+	}
+}
