@@ -58,11 +58,18 @@ func writeFigure(cmd *cobra.Command, w io.Writer, path string, figure plot.Figur
 // clusters is the picture of a job's first result.
 func (j *job) clusters() *plot.Clusters {
 	r := j.results[0]
-	return &plot.Clusters{
+	c := &plot.Clusters{
 		Title: report.Title(j.problem, r), Columns: j.table.Columns,
 		Points: j.problem.Points, Weights: j.problem.Weights, Geo: j.problem.Geo,
 		Labels: r.Labels, Centers: r.Centers, Breaks: r.Breaks,
 	}
+	switch t := j.table; {
+	case len(t.Columns) == 1: // a strip looks the same in any units, so it keeps the file's
+		c.Points, c.Centers, c.Breaks = t.Original, t.InFileUnits(r.Centers), t.ValuesInFileUnits(r.Breaks)
+	case t.Standardized():
+		c.Note = "Columns are in standard deviations from their means."
+	}
+	return c
 }
 
 func (j *job) curve() *plot.Curve {
@@ -97,7 +104,8 @@ func prepareReport(path string, j *job) error {
 func (j *job) report() *report.Report {
 	root := j.cmd.Root()
 	r := &report.Report{
-		Input: filepath.Base(j.cmd.Flags().Arg(0)), Read: j.table.Report, Columns: j.table.Columns, Problem: j.problem,
+		Input: filepath.Base(j.cmd.Flags().Arg(0)), Read: j.table.Report, Hints: j.table.Hints,
+		Columns: j.table.Columns, Problem: j.problem,
 		Command: slices.Concat([]string{root.Name()}, arguments(j.cmd)), Version: root.Version,
 	}
 	if r.Input == "-" {

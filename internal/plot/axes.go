@@ -24,7 +24,6 @@ func newAxes(p *page, xName, yName string) *gonum.Plot {
 		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color = lettering(11, ink).Font, ink
 		axis.Tick.Label.Font, axis.Tick.Label.Color = lettering(10, muted).Font, muted
 	}
-	axes.Legend.TextStyle.Font, axes.Legend.Top = lettering(10, ink).Font, true
 	grid := draw.LineStyle{Color: faint, Width: 0.5}
 	axes.Add(&plotter.Grid{Vertical: grid, Horizontal: grid})
 	return axes

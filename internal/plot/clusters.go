@@ -46,7 +46,7 @@ func (c *Clusters) height(width vg.Length) vg.Length {
 func (c *Clusters) view(name func(column int) string) view {
 	switch {
 	case c.Geo:
-		return mapView(slices.Concat(c.Points, c.Centers), name(0), name(1))
+		return mapView(slices.Concat(c.Points, c.Centers), name)
 	case c.isStrip():
 		return stripView(name(0))
 	case len(c.Columns) == 2:

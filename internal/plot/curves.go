@@ -2,9 +2,11 @@ package plot
 
 import (
 	"math"
+	"slices"
 
 	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -27,10 +29,10 @@ func (c *Curve) draw(p *page) {
 	axes := newAxes(p, "number of clusters, k", "cost")
 	axes.X.Tick.Marker = ticker{count: float64(p.Size().X / 35), whole: true}
 	costs, bounds := series(c.Samples)
-	if !c.Proved {
-		addLines(axes, costs, bounds, plotter.NoStep)
-	} else {
+	if c.Proved {
 		axes.Add(costLine(costs, plotter.NoStep))
+	} else {
+		addLines(p, axes, costs, bounds, plotter.NoStep)
 	}
 	axes.Add(marks(costs))
 	frame(axes, c.Samples, 0, axes.Y.Max)
@@ -43,12 +45,18 @@ type History struct{ Samples []Sample }
 func (*History) height(width vg.Length) vg.Length { return 0.25*width + 110 }
 
 func (h *History) draw(p *page) {
-	axes := newAxes(p, "seconds", "cost")
-	costs, bounds := series(h.Samples)
-	addLines(axes, costs, bounds, plotter.PostStep)
+	unit, samples := "seconds", slices.Clone(h.Samples)
+	if samples[len(samples)-1].At < 1 {
+		unit = "milliseconds"
+		for i := range samples {
+			samples[i].At *= 1000
+		}
+	}
+	axes := newAxes(p, unit, "cost")
+	costs, bounds := series(samples)
+	addLines(p, axes, costs, bounds, plotter.PostStep)
 	axes.Add(marks(costs[max(len(costs)-1, 0):]))
-	axes.Legend.Top = false
-	frame(axes, append([]Sample{{}}, h.Samples...), axes.Y.Min, axes.Y.Max)
+	frame(axes, append([]Sample{{}}, samples...), axes.Y.Min, axes.Y.Max)
 	axes.Draw(p.Canvas)
 }
 
@@ -66,12 +74,21 @@ func costLine(costs plotter.XYs, step plotter.StepKind) *plotter.Line {
 	return &plotter.Line{XYs: costs, StepStyle: step, LineStyle: draw.LineStyle{Color: palette[0], Width: 1.5}}
 }
 
-func addLines(axes *gonum.Plot, costs, bounds plotter.XYs, step plotter.StepKind) {
+// addLines also writes their key above the axes, where no line can cross it.
+func addLines(p *page, axes *gonum.Plot, costs, bounds plotter.XYs, step plotter.StepKind) {
 	cost, bound := costLine(costs, step), costLine(bounds, step)
 	bound.Color, bound.Dashes = palette[5], []vg.Length{5, 3}
 	axes.Add(cost, bound)
-	axes.Legend.Add("best cost found", cost)
-	axes.Legend.Add("proved lower bound", bound)
+
+	style := lettering(10, ink)
+	style.YAlign = text.YCenter
+	x, y := p.Center().X-115, p.Max.Y-4
+	for i, name := range []string{"best cost found", "proved lower bound"} {
+		p.StrokeLine2([]*plotter.Line{cost, bound}[i].LineStyle, x, y, x+21, y)
+		p.FillText(style, vg.Point{X: x + 26, Y: y}, name)
+		x += 115
+	}
+	p.Max.Y -= 18
 }
 
 func marks(at plotter.XYs) *plotter.Scatter {

@@ -160,7 +160,7 @@ func TestMapsKeepNeighboursTogether(t *testing.T) {
 		"0 to 360":       {{51, 359}, {51, 1}, {45, 10}},
 		"North Pole":     {{89, -179}, {89, 179}, {80, 0}, {80, 90}, {80, -90}},
 	} {
-		v := mapView(places, "", "")
+		v := mapView(places, strconv.Itoa)
 		if xs, ys := v.placeAll(places); xs[0] == xs[1] || math.Hypot(xs[0]-xs[1], ys[0]-ys[1]) > 4 {
 			t.Errorf("%s: neighbours are drawn at %v, %v", name, xs[:2], ys[:2])
 		}

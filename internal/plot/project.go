@@ -123,7 +123,7 @@ const (
 
 // mapView shows latitudes and longitudes. It cuts the globe open where the widest
 // band of longitudes is empty, so places on both sides of the 180th meridian stay together.
-func mapView(places [][]float64, latitudeName, longitudeName string) view {
+func mapView(places [][]float64, name func(column int) string) view {
 	latitudes, longitudes := spanOf(column(places, 0)), column(places, 1)
 	for i, longitude := range longitudes {
 		longitudes[i] = wrap(longitude)
@@ -150,7 +150,7 @@ func mapView(places [][]float64, latitudeName, longitudeName string) view {
 			}
 			return x, p[0]
 		},
-		xName: longitudeName, yName: latitudeName, degrees: true,
+		xName: name(1) + " (°E)", yName: name(0) + " (°N)", degrees: true,
 		aspect: max(math.Cos(latitudes.middle()*radiansPerDegree), 0.01),
 	}
 }

@@ -18,6 +18,7 @@ import (
 type Report struct {
 	Input   string   // the table's name
 	Read    []string // what was read from it, and what was left out
+	Hints   []string // doubts about that reading
 	Columns []string // in the order of the centres' coordinates
 	Problem exactclust.Problem
 	// Runs has an entry for each k, rising.
@@ -28,7 +29,7 @@ type Report struct {
 	Version string
 }
 
-// A Run is the outcome for one k.
+// A Run is the outcome for one k. It always has a clustering.
 type Run struct {
 	exactclust.Result
 	// UserCenters holds the centres in the table's own units.
@@ -109,9 +110,7 @@ func (r *Report) Sections() []Section {
 		sections[i] = Section{
 			Run: run, Verdict: r.verdict(run), Pictured: i < mostPictured,
 			Columns: r.Columns[:shown], HiddenColumns: len(r.Columns) - shown,
-		}
-		if run.Labels != nil {
-			sections[i].Clusters = run.clusters(r.Problem.Weights, shown)
+			Clusters: run.clusters(r.Problem.Weights, shown),
 		}
 	}
 	return sections

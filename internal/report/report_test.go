@@ -1,7 +1,6 @@
 package report
 
 import (
-	"math"
 	"os/exec"
 	"runtime"
 	"slices"
@@ -20,7 +19,7 @@ const markup = `</title><script>alert(1)</script><img src="/fetched">'&`
 func example(statuses ...exactclust.Status) *Report {
 	points, columns := [][]float64{{10, 1}, {20, 2}, {23, 2}}, []string{markup, strings.Repeat("long", 30)}
 	r := &Report{
-		Input: markup, Read: []string{markup}, Columns: columns, Command: []string{"exactclust", markup, columns[1]},
+		Input: markup, Read: []string{markup}, Hints: []string{markup}, Columns: columns, Command: []string{"exactclust", markup, columns[1]},
 		Problem: exactclust.Problem{Points: points, Weights: []float64{7, 1, 1}, MaxSize: 2},
 	}
 	curve := &plot.Curve{}
@@ -49,13 +48,11 @@ func html(t *testing.T, r *Report) string {
 }
 
 func TestPageSaysWhatWasProved(t *testing.T) {
-	undecided := example(exactclust.Optimal, exactclust.TimeLimit)
-	undecided.Runs[1].Result = exactclust.Result{Status: exactclust.TimeLimit, K: 3, Cost: math.Inf(1), Gap: 1}
 	for r, wants := range map[*Report][]string{
-		example(exactclust.Optimal):                     {"is optimal", "3 rows into 2 clusters that meets the constraints", "at most 2 rows", "<td>7</td>", "<td>21.5</td>"},
-		example(exactclust.TimeLimit):                   {"not proved optimal", "ran out of time", "saves more than 12%"},
-		example(exactclust.Optimal, exactclust.Optimal): {"All 2 clusterings"},
-		undecided: {"Proved optimal for 1 of 2", "No clustering was found"},
+		example(exactclust.Optimal):                      {"is optimal", "3 rows into 2 clusters that meets the constraints", "at most 2 rows", "<td>7</td>", "<td>21.5</td>"},
+		example(exactclust.TimeLimit):                    {"not proved optimal", "ran out of time", "saves more than 12%"},
+		example(exactclust.Optimal, exactclust.Optimal):  {"All 2 clusterings"},
+		example(exactclust.Optimal, exactclust.GapLimit): {"Proved optimal for 1 of 2", "<td>gap limit</td>"},
 	} {
 		page := html(t, r)
 		for _, want := range wants {

@@ -23,16 +23,16 @@ func (r *Report) verdict(run Run) Verdict {
 	if len(r.Constraints()) > 0 {
 		split += " that meets the constraints"
 	}
-	switch {
-	case run.Labels == nil:
-		return Verdict{Headline: "No clustering was found.", Detail: reasons[run.Status] + " Whether there is a " + split + " is not known."}
-	case run.Status == exactclust.Optimal:
+	if run.Status == exactclust.Optimal {
 		return Verdict{true, "This clustering is optimal.", fmt.Sprintf(
 			"It costs %s, and it is proved that no %s costs less, to within one part in a billion.", plot.Number(run.Cost, 7), split)}
 	}
+	limit := fmt.Sprintf("it is proved that no %s saves more than %s", split, percentRoundedUp(run.Gap))
+	if run.LowerBound <= 0 {
+		limit = "nothing is proved yet about how much it could save"
+	}
 	return Verdict{false, "This clustering is not proved optimal.", fmt.Sprintf(
-		"%s It costs %s. A cheaper one may exist, but it is proved that no %s saves more than %s.",
-		reasons[run.Status], plot.Number(run.Cost, 7), split, percentRoundedUp(run.Gap))}
+		"%s The best clustering found costs %s. A cheaper one may exist; %s.", reasons[run.Status], plot.Number(run.Cost, 7), limit)}
 }
 
 var reasons = map[exactclust.Status]string{
