@@ -295,7 +295,8 @@ func (s *sample) namesRows(header grid.Row) bool {
 	if !s.numeric[0] {
 		return s.dense == s.width-1 || s.grid.Separator.IsSpace() || below[0].Quoted
 	}
-	return header.Quoted && below[0].Quoted && s.grid.Separator.IsSpace() || s.countsRows(below)
+	fromStart := below[0].Cells[0].Read(0).Value <= 1 && below[len(below)-1].Cells[0].Read(0).Value <= float64(len(below))
+	return header.Quoted && below[0].Quoted || s.countsRows(below) && (fromStart || s.grid.Separator.IsSpace())
 }
 
 // countsRows reports whether the first cells of the rows are rising whole numbers.

@@ -128,10 +128,10 @@ func (s *source) checkWidth(row *grid.Row) error {
 		others = "the header has"
 	}
 	switch {
+	case s.grid.Separator == grid.Comma && s.width+len(row.Cells) == 3 && len(s.names) < 2:
+		hint = "; for one column with decimal commas, use --decimal comma"
 	case s.grid.Separator == grid.Comma && len(row.Cells) > s.width:
 		hint = "; a cell with a comma in it needs quotes"
-	case s.grid.Separator == grid.Comma && s.width == 2 && s.names == nil:
-		hint = "; for one column with decimal commas, use --decimal comma"
 	case s.grid.Separator.IsSpace() && len(row.Cells) > s.width:
 		hint = "; a cell with a space in it needs quotes"
 	}
@@ -206,7 +206,7 @@ func (s *source) findTotals(summaries []summary) error {
 			if len(s.totals) <= mostListed {
 				s.remarks = append(s.remarks, "skipped "+s.grid.Place(line)+", which sums up the rows above it")
 			}
-		case closing && i == len(s.totals) && candidate.label != "" && isSummaryAlone(candidate.label):
+		case closing && isSummaryAlone(candidate.label) && !slices.ContainsFunc(summaries[:i], func(other summary) bool { return other.label == candidate.label }):
 			return fmt.Errorf("%s is labelled %q, but its numbers do not sum up the rows above: remove it, or rename it if it is a point",
 				s.grid.Place(line), candidate.label)
 		}
@@ -259,7 +259,7 @@ func (t sums) add(row int) {
 func (t sums) match(row int, means bool, tolerance float64) bool {
 	matched, numbers := 0, 0
 	for j, c := range t.columns {
-		if c.values == nil || math.IsNaN(c.values[row]) || t.count[j] < 2 {
+		if c.values == nil || math.IsNaN(c.values[row]) || t.count[j] == 0 {
 			continue
 		}
 		expected := t.sum[j]

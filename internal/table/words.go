@@ -97,7 +97,7 @@ func hasWord(name, list string) bool {
 }
 
 func isUnit(cell string) bool {
-	if strings.Trim(cell, "-=:_ ") == "" || strings.ContainsAny(cell[:1], "([") && strings.ContainsAny(cell[len(cell)-1:], ")]") {
+	if strings.Trim(cell, "-=+:_ ") == "" || strings.ContainsAny(cell[:1], "([") && strings.ContainsAny(cell[len(cell)-1:], ")]") {
 		return true
 	}
 	for part := range strings.SplitSeq(strings.ToLower(cell), "/") {

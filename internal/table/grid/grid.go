@@ -26,7 +26,10 @@ const (
 	MaxCellLength = 1 << 20
 )
 
-var errTooLarge = fmt.Errorf("it is larger than the limit of %d GiB, unpacked", MaxBytes>>30)
+var (
+	errTooLarge    = fmt.Errorf("it is larger than the limit of %d GiB, unpacked", MaxBytes>>30)
+	errManyColumns = fmt.Errorf("it has more columns than the limit of %d", MaxColumns)
+)
 
 // CheckShape refuses a table that is past the limits.
 func CheckShape(rows, columns int) error {
@@ -34,7 +37,7 @@ func CheckShape(rows, columns int) error {
 	case rows > MaxRows:
 		return fmt.Errorf("it has more rows than the limit of %d", MaxRows)
 	case columns > MaxColumns:
-		return fmt.Errorf("it has more columns than the limit of %d", MaxColumns)
+		return errManyColumns
 	case int64(rows)*int64(columns) > MaxCells:
 		return fmt.Errorf("it has more cells than the limit of %d", MaxCells)
 	}

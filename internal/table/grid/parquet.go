@@ -148,7 +148,7 @@ const timestampLayout = "2006-01-02 15:04:05.999999999"
 func plainCell(v parquet.Value) Cell {
 	switch v.Kind() {
 	case parquet.Int32, parquet.Int64:
-		return longCell(v.Int64())
+		return longCell(signed(v))
 	case parquet.Float:
 		return Number(float64(v.Float()))
 	case parquet.Double:
@@ -159,6 +159,14 @@ func plainCell(v parquet.Value) Cell {
 		return timeCell(time.Unix((int64(parts[2])-unixEpochDay)*24*60*60, int64(parts[1])<<32|int64(parts[0])), timestampLayout)
 	}
 	return Cell{Text: v.String()}
+}
+
+// signed extends the sign of a 32-bit value, which Value.Int64 does not.
+func signed(v parquet.Value) int64 {
+	if v.Kind() == parquet.Int32 {
+		return int64(v.Int32())
+	}
+	return v.Int64()
 }
 
 // longCell keeps the digits of an identifier that float64 would round.
@@ -182,7 +190,7 @@ func sinceEpoch(count int64, unit format.TimeUnit) time.Time {
 func decimalCell(v parquet.Value, scale int) Cell {
 	unscaled := new(big.Int)
 	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-		unscaled.SetInt64(v.Int64())
+		unscaled.SetInt64(signed(v))
 	} else if b := v.ByteArray(); unscaled.SetBytes(b).BitLen() == 8*len(b) && len(b) > 0 {
 		unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
 	}

@@ -2,8 +2,10 @@ package grid
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/exactclust/exactclust/internal/table/number"
 )
@@ -45,20 +47,21 @@ func openDelimited(t *text, options Options) (*Grid, error) {
 			s.separator = Separator(hint[:1])
 		}
 	}
-	format := ""
+	g := &Grid{RowsHint: countLineEnds(t.content) + 1, Format: s.separator.describe(), text: t}
 	if s.separator == "" {
 		if isJSON(t.content) {
 			return nil, errors.New("it is JSON, not a table: save it as CSV")
 		}
-		best := chooseSeparator(s, options.Decimal)
-		if s.separator = best.separator; best.width == 1 {
-			format = "text"
+		best, err := chooseSeparator(s, options.Decimal)
+		if err != nil {
+			return nil, err
+		}
+		if s.separator, g.Format = best.separator, best.separator.describe(); best.width <= 1 {
+			g.Format = "text"
 		}
 	}
-	if format == "" {
-		format = s.separator.describe()
-	}
-	return &Grid{Format: format, Rows: s.rows, RowsHint: countLineEnds(t.content) + 1, Separator: s.separator, text: t}, nil
+	g.Rows, g.Separator = s.rows, s.separator
+	return g, nil
 }
 
 func isJSON(content string) bool {
@@ -127,28 +130,37 @@ func CommonWidth(rows []Row) int {
 
 // A trial is how well one separator explains the start of a text.
 type trial struct {
-	separator Separator
-	rows      []Row // from the first that holds a number
-	width     int
-	digits    int  // in the numbers of the rows of that width
-	headed    bool // a row of names of that width stands above them
-	uniform   bool // all the rows have that width
-	onlyNums  bool // and nothing but numbers
+	separator   Separator
+	rows        []Row // from the first that holds a number
+	above       Row   // the last row of words before them
+	width       int
+	digits      int  // in the numbers of the rows of that width
+	uniform     bool // all the rows have that width
+	onlyNumbers bool // and nothing but numbers
 }
+
+func hasLetters(c Cell) bool { return strings.ContainsFunc(c.Text, unicode.IsLetter) }
 
 func try(s splitter, separator Separator) trial {
 	s.separator = separator
-	sample, _ := (&Grid{Rows: s.rows}).Sample() // an error comes back when the table is read
+	sample, err := (&Grid{Rows: s.rows}).Sample() // the error comes back when the table is read
+	if errors.Is(err, errManyColumns) {
+		return trial{separator: separator, width: MaxColumns, digits: MaxColumns}
+	}
 	sample = slices.DeleteFunc(sample, func(row Row) bool { return row.Comment })
 	isNumber := func(c Cell) bool { return c.Read(0).Kind == number.Finite }
 	numeric := slices.DeleteFunc(slices.Clone(sample), func(row Row) bool { return !slices.ContainsFunc(row.Cells, isNumber) })
-	t := trial{separator: separator, width: CommonWidth(numeric), uniform: true, onlyNums: true}
+	t := trial{separator: separator, width: CommonWidth(numeric), uniform: true, onlyNumbers: true}
 	if len(numeric) == 0 {
 		return trial{separator: separator, width: CommonWidth(sample)}
 	}
 	first := slices.IndexFunc(sample, func(row Row) bool { return len(row.Cells) == t.width && slices.ContainsFunc(row.Cells, isNumber) })
 	t.rows = sample[first:]
-	t.headed = first > 0 && len(sample[first-1].Cells) == t.width
+	for _, row := range sample[:first] {
+		if !slices.ContainsFunc(row.Cells, isNumber) && slices.ContainsFunc(row.Cells, hasLetters) {
+			t.above = row
+		}
+	}
 	for _, row := range t.rows {
 		if len(row.Cells) != t.width {
 			t.uniform = false
@@ -156,7 +168,7 @@ func try(s splitter, separator Separator) trial {
 		}
 		for _, cell := range row.Cells {
 			if !isNumber(cell) {
-				t.onlyNums = false
+				t.onlyNumbers = false
 				continue
 			}
 			for _, c := range []byte(cell.Text) {
@@ -169,6 +181,9 @@ func try(s splitter, separator Separator) trial {
 	return t
 }
 
+// headed reports whether a header fits the rows.
+func (t trial) headed() bool { return t.width > 0 && len(t.above.Cells) == t.width }
+
 func (t trial) anyCell(test func(string) bool) bool {
 	return slices.ContainsFunc(t.rows, func(row Row) bool {
 		return slices.ContainsFunc(row.Cells, func(c Cell) bool { return test(c.Text) })
@@ -178,7 +193,7 @@ func (t trial) anyCell(test func(string) bool) bool {
 // chooseSeparator takes the separator under which the header fits the rows,
 // and then the one that leaves the most digits in numbers. So "1,5;2,25" is cut
 // at the semicolon, and "1.5,2.25,a;b" at the commas.
-func chooseSeparator(s splitter, decimal number.Decimal) trial {
+func chooseSeparator(s splitter, decimal number.Decimal) (trial, error) {
 	const headLength = 1 << 18
 	head := s.content[:min(len(s.content), headLength)]
 	var best trial
@@ -188,49 +203,69 @@ func chooseSeparator(s splitter, decimal number.Decimal) trial {
 		}
 		t := try(s, separator)
 		better := t.digits > best.digits
-		if t.headed != best.headed {
-			better = t.headed
+		if t.headed() != best.headed() {
+			better = t.headed()
 		}
 		if t.width > 1 && (better || best.width == 0) {
 			best = t
 		}
 	}
-	if best.width > 2 && !strings.ContainsAny(head, " \t") {
-		return best
+	if best.separator == Comma && best.width == 2 && !best.headed() {
+		single := try(s, Semicolon)
+		if isOne, err := isDecimalColumn(single, best, decimal); isOne || err != nil {
+			return single, err
+		}
+	}
+	if best.width > 1 && !strings.ContainsAny(head, " \t") {
+		return best, nil
 	}
 
 	spaced := try(s, Spaces)
 	switch {
-	case best.headed && best.uniform && (best.separator != Comma || !spaced.headed):
-		return best
-	case spaced.width == 1 && best.separator == Comma:
-		if spaced.onlyNums && !best.headed && isDecimalColumn(spaced, decimal) {
-			return spaced
+	case best.width > 1 && !spaced.beats(best):
+		return best, nil
+	case spaced.digits == 0, spaced.width == 1 && spaced.uniform:
+		// One column has no separator, but -o will need one.
+		if t := try(s, Comma); t.width == 1 && len(t.above.Cells) <= 1 && (t.uniform || t.digits == 0) && decimal != number.Comma {
+			return t, nil
 		}
-		return best
-	case spaced.digits > best.digits && best.digits == 0 && !best.headed && spaced.uniform,
-		spaced.digits > best.digits && spaced.uniform && (!best.uniform && !best.headed || spaced.onlyNums):
-	case best.width > 1:
-		return best
-	case spaced.digits == 0:
-		return trial{separator: Tab, width: 1}
+		return try(s, Semicolon), nil
 	}
 	if aligned := try(s, Aligned); keepsPhrases(aligned, spaced) {
-		return aligned
+		return aligned, nil
 	}
-	return spaced
+	return spaced, nil
+}
+
+// beats asks more of spaces than of a true separator, because text is full of them.
+func (t trial) beats(other trial) bool {
+	if !t.uniform || t.digits <= other.digits || t.width == 1 {
+		return false
+	}
+	return t.onlyNumbers || !other.headed() && (other.digits == 0 || !other.uniform)
 }
 
 // isDecimalColumn reports whether lines such as "1,5" are one number each, not
-// two: they stand under a single name, or have a fraction such as ",05".
-func isDecimalColumn(single trial, decimal number.Decimal) bool {
-	if decimal != 0 {
-		return decimal == number.Comma || single.headed
+// two: they stand right under a single name, or have a fraction such as ",05".
+func isDecimalColumn(single, split trial, decimal number.Decimal) (bool, error) {
+	if single.width != 1 || !single.onlyNumbers {
+		return false, nil
 	}
-	return single.headed || single.anyCell(func(cell string) bool {
+	padded := single.anyCell(func(cell string) bool {
 		_, fraction, _ := strings.Cut(cell, ",")
 		return len(fraction) > 1 && fraction[0] == '0' && !strings.ContainsAny(cell, ".eE")
 	})
+	if padded || decimal == number.Comma {
+		return true, nil
+	}
+	if !single.headed() || single.above.Line+1 < single.rows[0].Line || strings.Count(single.above.Cells[0].Text, ",") > 1 {
+		return false, nil
+	}
+	if split.uniform && split.rows[0].Line == single.rows[0].Line && decimal == 0 && strings.ContainsAny(single.above.Cells[0].Text, " ,") {
+		return false, fmt.Errorf("line %d (%q) could be one number or two: say which with --decimal comma or --separator comma",
+			single.rows[0].Line, single.rows[0].Cells[0].Text)
+	}
+	return !strings.Contains(single.above.Cells[0].Text, ","), nil
 }
 
 // keepsPhrases reports whether single spaces belong to cells, as in "New York".
@@ -242,5 +277,5 @@ func keepsPhrases(aligned, spaced trial) bool {
 		space := strings.LastIndexByte(cell, ' ')
 		return space >= 0 && number.Parse(cell[space+1:], 0).Kind == number.Finite
 	}
-	return aligned.headed && !spaced.headed || !spaced.uniform && !aligned.anyCell(endsInNumber)
+	return aligned.headed() && !spaced.headed() || !spaced.uniform && !aligned.anyCell(endsInNumber)
 }

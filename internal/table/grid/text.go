@@ -197,7 +197,7 @@ func (s *splitter) split(row *Row) (innerLines int, err error) {
 			return 0, errLongCell
 		}
 		if len(row.Cells) == MaxColumns {
-			return 0, CheckShape(1, MaxColumns+1)
+			return 0, errManyColumns
 		}
 		row.Cells = append(row.Cells, Cell{Text: strings.TrimSpace(cell)})
 

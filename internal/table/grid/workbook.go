@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
@@ -26,10 +27,10 @@ func (b *workbook) open() (*excelize.File, error) {
 	switch {
 	case err != nil && strings.Contains(err.Error(), "unzip size exceeds"):
 		return nil, errTooLarge
-	case err != nil:
-		return nil, fmt.Errorf("the xlsx workbook is damaged or cut short: %w", err)
-	case len(file.GetSheetList()) == 0:
-		return nil, errors.New("it is a zip archive, but no xlsx workbook: unpack it, or save it as .xlsx, .npy or CSV")
+	case errors.Is(err, zip.ErrFormat), errors.Is(err, zip.ErrChecksum):
+		return nil, errors.New("the xlsx workbook is damaged or cut short")
+	case err != nil || len(file.GetSheetList()) == 0:
+		return nil, errors.New("it is a zip archive, but no xlsx workbook that can be read: unpack it, or save it as .xlsx, .npy or CSV")
 	}
 	return file, nil
 }
@@ -50,6 +51,7 @@ func openWorkbook(data []byte, options Options) (*Grid, error) {
 		return nil, err
 	}
 	rows = slices.DeleteFunc(rows, func(row Row) bool { return row.Line <= options.Skip })
+	findTextNumbers(file, b.sheet, rows)
 	for i := range rows {
 		rows[i].Cells = append(rows[i].Cells, make([]Cell, width-len(rows[i].Cells))...)
 	}
@@ -167,13 +169,34 @@ func readSheet(file *excelize.File, sheet string, limit int) (rows []Row, width 
 
 func sheetCell(stored, shown string) Cell {
 	v, err := strconv.ParseFloat(stored, 64)
-	if err != nil || strings.ContainsAny(stored, "xXnN") {
+	zeroPadded := len(stored) > 1 && stored[0] == '0' && stored[1] != '.'
+	if err != nil || zeroPadded || strings.ContainsAny(stored, "xXnN_+") && !strings.Contains(strings.ToLower(stored), "e+") {
 		return Cell{Text: strings.TrimSpace(stored)}
 	}
 	if _, err := strconv.ParseFloat(shown, 64); err != nil {
 		return Cell{Text: strings.TrimSuffix(shown, " 00:00:00")}
 	}
 	return Cell{Text: stored, Value: v, IsNumber: true}
+}
+
+// findTextNumbers tells the text "1.200" from the number 1.2, in a sheet whose
+// texts have decimal commas. Asking for a cell's type is slow, so others are spared it.
+func findTextNumbers(file *excelize.File, sheet string, rows []Row) {
+	hasComma := func(c Cell) bool { return !c.IsNumber && c.Read(0).Decimal == number.Comma }
+	if !slices.ContainsFunc(rows, func(row Row) bool { return slices.ContainsFunc(row.Cells, hasComma) }) {
+		return
+	}
+	for _, row := range rows {
+		for j, cell := range row.Cells {
+			if !cell.IsNumber || !strings.Contains(cell.Text, ".") {
+				continue
+			}
+			name, _ := excelize.CoordinatesToCellName(j+1, row.Line)
+			if kind, _ := file.GetCellType(sheet, name); kind != excelize.CellTypeUnset && kind != excelize.CellTypeNumber {
+				row.Cells[j] = Cell{Text: cell.Text}
+			}
+		}
+	}
 }
 
 // checkCalculated refuses a column of formulas that were saved without their

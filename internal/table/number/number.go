@@ -61,38 +61,75 @@ func Of(v float64) Reading {
 // Parse reads a cell. Where the decimal mark changes the value, it takes the
 // comma if that is preferred, and otherwise the point.
 func Parse(cell string, preferred Decimal) Reading {
-	if point, ok := scanPlain(cell); ok && (point < 0 || !couldGroup(cell, point)) {
-		if v, err := strconv.ParseFloat(cell, 64); err == nil {
-			r := Reading{Value: v, Kind: Finite}
-			if point >= 0 {
-				r.Decimal = Point
-			}
-			return r
-		}
+	if r, ok := parseSimple(cell, preferred); ok {
+		return r
 	}
 	return parseWritten(strings.TrimSpace(cell), preferred)
 }
 
-// scanPlain reports whether a cell has only the characters of a number in a
-// program, and where its point is.
-func scanPlain(cell string) (point int, ok bool) {
-	point = -1
-	for i := range len(cell) {
-		switch c := cell[i]; {
-		case isDigit(c):
-		case c == '.' && point < 0:
-			point = i
-		case (c == 'e' || c == 'E') && i > 0:
-		case (c == '-' || c == '+') && (i == 0 || cell[i-1]|0x20 == 'e'):
-		default:
-			return 0, false
+// parseSimple is a short cut for the commonest cells: digits around at most one
+// mark, and perhaps a minus before and an exponent after.
+func parseSimple(cell string, preferred Decimal) (r Reading, ok bool) {
+	body := strings.TrimPrefix(cell, "-")
+	var digits uint64
+	mark, end := -1, 0
+	for ; end < len(body); end++ {
+		if c := body[end]; isDigit(c) {
+			digits = 10*digits + uint64(c-'0')
+		} else if (c == '.' || c == ',') && mark < 0 && end > 0 {
+			mark = end
+		} else {
+			break
 		}
 	}
-	return point, cell != ""
+	if end == 0 || mark == end-1 || end < len(body) && body[end]|0x20 != 'e' {
+		return r, false
+	}
+	r.Kind = Finite
+	decimals := 0
+	if mark >= 0 {
+		if decimals, r.Decimal = end-mark-1, Point; body[mark] == ',' {
+			r.Decimal = Comma
+		}
+	}
+	const exactDigits = 15 // and so is a power of ten up to that, so their quotient is rounded only once
+	if end < len(body) || end > exactDigits {
+		var buffer [32]byte
+		if r.Decimal == Comma {
+			cell = string(append(append(append(buffer[:0], cell[:len(cell)-len(body)+mark]...), '.'), body[mark+1:]...))
+		}
+		v, err := strconv.ParseFloat(cell, 64)
+		r.Value = v
+		return r, err == nil && !strings.Contains(body[end:], "_")
+	}
+	if decimals == 3 && mark <= 3 && body[0] != '0' { // the mark may set off thousands
+		if (r.Decimal == Comma) != (preferred == Comma) {
+			decimals = 0
+		}
+		r.Decimal = Point | Comma
+	}
+	if r.Value = float64(digits) / math.Pow10(decimals); len(body) < len(cell) {
+		r.Value = -r.Value
+	}
+	return r, true
 }
 
-// couldGroup reports whether the point stands where a thousands mark might.
-func couldGroup(cell string, point int) bool { return len(cell)-point == 4 && point <= 4 }
+// isPlain reports whether a text has only the characters of a number in a program.
+func isPlain(text string) bool {
+	point := false
+	for i := range len(text) {
+		switch c := text[i]; {
+		case isDigit(c):
+		case c == '.' && !point:
+			point = true
+		case c|0x20 == 'e' && i > 0:
+		case (c == '-' || c == '+') && (i == 0 || text[i-1]|0x20 == 'e'):
+		default:
+			return false
+		}
+	}
+	return text != ""
+}
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
@@ -103,14 +140,14 @@ func parseWritten(cell string, preferred Decimal) Reading {
 	if strings.ContainsFunc(cell, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		cell = typography.Replace(width.Fold.String(cell))
 	}
-	first := strings.IndexAny(cell, digits)
+	first := strings.IndexFunc(cell, isDigitRune)
 	if first < 0 {
 		return Reading{Kind: Text}
 	}
 	if first > 0 && (cell[first-1] == '.' || cell[first-1] == ',') {
 		first--
 	}
-	end := strings.LastIndexAny(cell, digits) + 1
+	end := strings.LastIndexFunc(cell, isDigitRune) + 1
 	prefix, body, suffix := cell[:first], cell[first:end], cell[end:]
 	if isLabel(prefix, body, suffix) {
 		return Reading{Kind: Text}
@@ -128,8 +165,8 @@ func parseWritten(cell string, preferred Decimal) Reading {
 		return -1
 	}
 	switch [2]string{strings.Map(dropCurrency, prefix), strings.Map(dropCurrency, suffix)} {
-	case [2]string{"", ""}, [2]string{"+", ""}:
-	case [2]string{"-", ""}, [2]string{"", "-"}, [2]string{"(", ")"}:
+	case [2]string{"", ""}, [2]string{"+", ""}, [2]string{"", "."}, [2]string{"+", "."}:
+	case [2]string{"-", ""}, [2]string{"-", "."}, [2]string{"", "-"}, [2]string{"(", ")"}:
 		r.Value = -r.Value
 	default:
 		return Reading{Kind: Marked}
@@ -137,7 +174,7 @@ func parseWritten(cell string, preferred Decimal) Reading {
 	return r
 }
 
-const digits = "0123456789"
+func isDigitRune(r rune) bool { return r >= '0' && r <= '9' }
 
 var typography = strings.NewReplacer("\u2212", "-", "\u2013", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2019", "'")
 
@@ -203,7 +240,7 @@ func isList(body string) bool {
 		return false
 	}
 	for part := range strings.FieldsFuncSeq(body, func(r rune) bool { return strings.ContainsRune(" \t,;", r) }) {
-		if _, ok := scanPlain(part); !ok {
+		if !isPlain(part) {
 			return false
 		}
 	}
@@ -248,7 +285,7 @@ func parseGrouped(body string, mark, otherMark byte) (float64, bool) {
 			plain = append(plain, c)
 		}
 	}
-	if _, ok := scanPlain(string(plain)); !ok {
+	if !isPlain(string(plain)) {
 		return 0, false
 	}
 	v, err := strconv.ParseFloat(string(plain), 64)
