@@ -2,7 +2,6 @@ package heuristic
 
 import (
 	"math"
-	"slices"
 
 	"github.com/exactclust/exactclust/internal/kernel"
 	"github.com/exactclust/exactclust/internal/problem"
@@ -62,7 +61,8 @@ func (c *cluster) push(i int32, x []float64, w float64) {
 		c.weights = append(c.weights, make([]float64, blockSize)...)
 		c.blocks = append(c.blocks, make([]float64, blockSize*len(x))...)
 	}
-	c.points, c.weights[slot] = append(c.points, i), w
+	c.points = append(c.points, i)
+	c.weights[slot] = w
 	column := c.blocks[kernel.BlockIndex(slot, len(x)):]
 	for j, v := range x {
 		column[j*blockSize] = v
@@ -96,6 +96,14 @@ func absorb(c *summary, mean, x []float64, w, squared float64) {
 	c.churn += math.Abs(term)
 }
 
+// resize sets the length of a scratch slice.
+func resize[T any](scratch *[]T, n int) {
+	if n > cap(*scratch) {
+		*scratch = make([]T, n, n+n/4)
+	}
+	*scratch = (*scratch)[:n]
+}
+
 // A fitter finds the centres of clusters.
 type fitter struct {
 	p         *problem.Problem
@@ -107,7 +115,7 @@ type fitter struct {
 
 // measure returns the squared distance from each slot to the centre.
 func (f *fitter) measure(c *cluster) []float64 {
-	f.squares = slices.Grow(f.squares[:0], len(c.weights))[:len(c.weights)]
+	resize(&f.squares, len(c.weights))
 	kernel.BlockDistances(f.squares, c.blocks, c.center)
 	return f.squares
 }

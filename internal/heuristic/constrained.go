@@ -3,7 +3,6 @@ package heuristic
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/exactclust/exactclust/internal/kernel"
@@ -65,12 +64,9 @@ func newConstrained(fitted *partition, plan *packing.Plan) *constrained {
 	return s
 }
 
-func (s *constrained) cost() float64          { return s.fitted.cost() }
-func (s *constrained) labels() []int          { return slices.Clone(s.current.labels) }
+func (s *constrained) view() *partition       { return s.fitted }
 func (s *constrained) center(a int) []float64 { return s.fitted.center(a) }
 func (s *constrained) keep()                  { s.kept.copyFrom(&s.current) }
-
-func (s *constrained) costlyPoint(random *rand.Rand) []float64 { return s.fitted.costlyPoint(random) }
 
 func (s *constrained) spent() float64 {
 	work := s.fitted.spent() + 2*float64(s.flow.Steps)
@@ -83,7 +79,7 @@ func (s *constrained) undo() {
 	s.fit()
 }
 
-func (s *constrained) resume(from *solution) {
+func (s *constrained) resume(from *member) {
 	copy(s.current.labels, from.labels)
 	clear(s.current.surcharges)
 	s.fit()
@@ -100,7 +96,7 @@ func (s *constrained) fit() {
 }
 
 func (s *constrained) start(ctx context.Context, labels []int) bool {
-	s.resume(&solution{labels: labels})
+	s.resume(&member{labels: labels})
 	if !s.fitted.p.Feasible(labels) {
 		// A link that the labels already meet is kept, if it can be.
 		keeping := func(g int) []float64 {
@@ -119,7 +115,7 @@ func (s *constrained) start(ctx context.Context, labels []int) bool {
 }
 
 func (s *constrained) relocate(ctx context.Context, moves []move, slack float64) bool {
-	goal := s.cost() + slack
+	goal := s.fitted.cost() + slack
 	for _, m := range moves {
 		copy(s.center(m.cluster), m.to)
 		s.fitted.publish(m.cluster)
@@ -134,7 +130,7 @@ func (s *constrained) relocate(ctx context.Context, moves []move, slack float64)
 		s.fit()
 	}
 	s.descend(ctx)
-	return s.cost() < goal
+	return s.fitted.cost() < goal
 }
 
 // assign labels every point afresh against the present centres, and fits the clusters.
@@ -169,11 +165,11 @@ func (s *constrained) rank(g int) []float64 {
 // reflow gives the moving points their best clusters, in the room that the staying ones leave.
 func (s *constrained) reflow(ctx context.Context, moving, staying []int) bool {
 	p := s.fitted.p
-	clear(s.sizes)
+	clear(s.most)
 	for _, i := range staying {
-		s.sizes[s.current.labels[i]]++
+		s.most[s.current.labels[i]]++
 	}
-	for b, size := range s.sizes {
+	for b, size := range s.most {
 		s.least[b], s.most[b] = max(0, p.MinSize-size), p.MaxSize-size
 	}
 	return s.flow.Solve(ctx, s, moving, s.current.labels, s.least, s.most, s.current.surcharges)
@@ -182,7 +178,7 @@ func (s *constrained) reflow(ctx context.Context, moving, staying []int) bool {
 // All is for transport.Costs.
 func (s *constrained) All(i int) []float64 {
 	charges := s.quotes(i, 0)
-	if s.fitted.p.Apart != nil {
+	if len(s.fitted.p.Apart) > 0 {
 		for _, other := range s.search.Conflicts[s.search.Of[i]] {
 			charges[s.labelOf(other)] = math.Inf(1)
 		}
@@ -192,7 +188,7 @@ func (s *constrained) All(i int) []float64 {
 
 // Extra is for transport.Costs.
 func (s *constrained) Extra(i, a, b int) float64 {
-	if s.blocked(s.search.Of[i], b) {
+	if len(s.fitted.p.Apart) > 0 && s.blocked(s.search.Of[i], b) {
 		return math.Inf(1)
 	}
 	return s.quote(i, b, 0) - s.quote(i, a, 0)
@@ -214,8 +210,9 @@ func (s *constrained) blocked(g, b int) bool {
 func (s *constrained) descend(ctx context.Context) {
 	// Exchanges alone are quicker for means, when sizes are free.
 	flows := s.fitted.p.Sized() || !s.fitted.p.Objective.Squared()
-	for {
-		for flows && s.step(func() bool { return s.reflow(ctx, s.mobile, s.immobile) }) {
+	for rounds := 0; rounds < mostRounds && ctx.Err() == nil; rounds++ {
+		if flows && s.step(func() bool { return s.reflow(ctx, s.mobile, s.immobile) }) {
+			continue
 		}
 		if !s.step(func() bool { return s.exchangeAll(ctx) }) {
 			return
@@ -230,19 +227,21 @@ func (s *constrained) finish(ctx context.Context) problem.Clustering {
 		s.descend(ctx)
 		s.fitted.tolerance = roughly
 	}
-	return settleTies(ctx, s.fitted.p, s.fitted.p.Evaluate(s.labels()))
+	return settleTies(ctx, s.fitted.p, s.fitted.p.Evaluate(slices.Clone(s.current.labels)))
 }
 
 // step keeps a change of the labels if it succeeds and the refitted clusters cost less.
 func (s *constrained) step(change func() bool) bool {
-	before := s.cost()
+	before := s.fitted.cost()
 	s.previous = append(s.previous[:0], s.current.labels...)
-	if change() && !slices.Equal(s.previous, s.current.labels) {
-		if s.fit(); s.cost() < before {
+	changed := change() && !slices.Equal(s.previous, s.current.labels)
+	if changed {
+		if s.fit(); s.fitted.cost() < before {
 			return true
 		}
 	}
-	copy(s.current.labels, s.previous)
-	s.fit()
+	if copy(s.current.labels, s.previous); changed {
+		s.fit()
+	}
 	return false
 }

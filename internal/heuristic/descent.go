@@ -45,6 +45,12 @@ func (s *partition) wake(a int) {
 	s.queued++
 }
 
+// disturb notes that a cluster has changed.
+func (s *partition) disturb(a int) {
+	s.moved[a], s.changedAt[a] = true, s.clock
+	s.wake(a)
+}
+
 func (s *partition) next() int {
 	a := s.queue[s.head]
 	if s.head++; s.head == len(s.queue) {
@@ -103,6 +109,7 @@ func (s *partition) scan(a int, thorough bool) (changed bool) {
 	c := &s.clusters[a]
 	if c.steps > 0 {
 		s.touch(a)
+		s.changedAt[a] = s.clock
 		if s.stepMedian(c); c.steps > 0 {
 			s.wake(a)
 		}
@@ -118,14 +125,18 @@ func (s *partition) scan(a int, thorough bool) (changed bool) {
 			s.wake(b)
 		}
 	}
+	if since := s.scannedAt[a]; !thorough && s.changedAt[a] < since {
+		s.rivals = slices.DeleteFunc(s.rivals, func(b int) bool { return s.changedAt[b] < since })
+	}
+	s.clock++
+	s.scannedAt[a] = s.clock
 	if len(c.points) > 1 {
-		s.sites = s.appendSite(s.sites[:0], c, -c.heaviest)
-		for _, b := range s.rivals {
-			s.sites = s.appendSite(s.sites, &s.clusters[b], c.heaviest)
-		}
-		c.radius = max(0, s.choose(c)-s.sites[1]) / s.sites[0]
-		threshold := 1 - leastGain - blur(c)
+		c.radius = max(0, s.choose(a, s.rates)-s.sites[1]) / s.sites[0]
+		threshold := -1.0
 		for slot, b := range s.defectors {
+			if threshold < 0 {
+				threshold = 1 - leastGain - blur(c)
+			}
 			if len(c.points) > 1 && s.offer(a, slot, b, threshold) {
 				changed = true
 			}
@@ -135,17 +146,7 @@ func (s *partition) scan(a int, thorough bool) (changed bool) {
 	return changed
 }
 
-// appendSite appends the α, β and centre that price a cluster for a point of weight w, or −w for a member.
-func (s *partition) appendSite(sites []float64, c *cluster, w float64) []float64 {
-	alpha, beta := s.rates(&c.summary, w)
-	sites = append(sites, alpha, beta)
-	for _, v := range c.center { // quicker than copying, for a few coordinates
-		sites = append(sites, v)
-	}
-	return sites
-}
-
-// rates returns α and β.
+// rates returns the α and β that price a cluster for a point of weight w, or −w for a member.
 func (f *fitter) rates(c *summary, w float64) (alpha, beta float64) {
 	switch f.p.Objective {
 	case problem.KMeans:
@@ -181,11 +182,23 @@ func blur(c *cluster) float64 {
 	return min(1e-3, centerError*math.Sqrt(norm/(c.radius+kernel.TinyDistance)))
 }
 
-// choose has each point of a cluster pick one of the sites, and returns the most that any pays.
-func (s *partition) choose(c *cluster) float64 {
+// choose has each point of cluster a pick between it and the rivals, and returns the most that any pays.
+func (s *partition) choose(a int, rates func(c *summary, w float64) (alpha, beta float64)) float64 {
+	c := &s.clusters[a]
 	n, d := len(c.weights), s.p.D
-	s.choices = slices.Grow(s.choices[:0], n)[:n]
-	s.masks = slices.Grow(s.masks[:0], n/blockSize)[:n/blockSize]
+	resize(&s.sites, (1+len(s.rivals))*(d+2))
+	for at, offered, w := 0, c, -c.heaviest; ; at, offered, w = at+1, &s.clusters[s.rivals[at]], c.heaviest {
+		site := s.sites[at*(d+2):][:d+2]
+		site[0], site[1] = rates(&offered.summary, w)
+		for j, v := range offered.center { // quicker than copy, for a few coordinates
+			site[2+j] = v
+		}
+		if at == len(s.rivals) {
+			break
+		}
+	}
+	resize(&s.choices, n)
+	resize(&s.masks, n/blockSize)
 	s.work += 50 + float64(len(s.sites))*(1+0.075*float64(n))
 	if n*d < 2*pieceSize {
 		return kernel.BlockChoices(s.choices, s.masks, c.blocks, c.weights, s.sites, d)
@@ -250,9 +263,8 @@ func (s *partition) offer(a, slot, b int, threshold float64) bool {
 		from.weight, to.weight = max(0, from.weight-w), to.weight+w
 		from.steps, to.steps = mostSteps, mostSteps
 	}
-	s.moved[a], s.moved[b] = true, true
-	s.wake(b)
-	s.wake(a)
+	s.disturb(b)
+	s.disturb(a)
 	return true
 }
 
@@ -277,12 +289,13 @@ func (s *partition) relief(c *cluster, slot int) float64 {
 // finish descends until no cluster, near or far, could take a point with gain.
 func (s *partition) finish(ctx context.Context) problem.Clustering {
 	const mostSweeps = 100
+	limit := s.work + min(3e7, 1e6+1e3*float64(s.p.N))
 	medians := !s.p.Objective.Squared()
 	s.tolerance = closely
 	for a := 0; medians && a < len(s.clusters); a++ {
 		s.clusters[a].steps = mostSteps
 	}
-	for sweeps := 0; sweeps < mostSweeps && (s.sweep(ctx) || medians && s.nudge(ctx)); sweeps++ {
+	for sweeps := 0; sweeps < mostSweeps && (s.sweep(ctx) || medians && s.nudge(ctx, limit)); sweeps++ {
 	}
 	s.tolerance = roughly
 	return settleTies(ctx, s.p, s.p.Evaluate(s.labels()))

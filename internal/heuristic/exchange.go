@@ -52,7 +52,7 @@ func (s *constrained) quote(i, b int, w float64) float64 {
 func (s *constrained) rate(b int, w, squared float64) float64 {
 	objective, c := s.fitted.p.Objective, &s.fitted.clusters[b].summary
 	if !objective.Squared() {
-		return give(c, w) * objective.Distance(squared)
+		return hartigan(c, w) * objective.Distance(squared)
 	}
 	alpha, beta := s.fitted.rates(c, w)
 	return alpha*squared + beta

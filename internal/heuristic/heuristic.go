@@ -1,4 +1,8 @@
 // Package heuristic finds good clusterings quickly, and proves nothing.
+//
+// A population of local optima breeds by moving centres (evolve.go, breed.go), and a walker
+// repairs each move: partition.go without constraints, constrained.go with them. Work is
+// counted in nanoseconds of one ordinary core. See docs/heuristic.md.
 package heuristic
 
 import (
@@ -14,67 +18,115 @@ import (
 // the calls made to it, never on the clock or the thread count. Every clustering
 // that it returns is feasible and evaluated, or has nil Labels.
 type Searcher struct {
-	p      *problem.Problem
-	full   *population
-	coarse *population // of merged cells, while the problem is too large for the work allowed
-	cellOf []int
+	full *population
+	// A large problem is searched on merged cells of points, until the work allowed has outgrown them.
+	coarse  *population
+	cellOf  []int
+	allowed float64
 }
 
 // New returns a searcher for a problem with more points than clusters.
 func New(p *problem.Problem, team *parallel.Team) *Searcher {
-	return &Searcher{p: p, full: newPopulation(p, team)}
+	return &Searcher{full: newPopulation(p, team)}
 }
 
-// First returns a good clustering after a short search. Without constraints it
+// firstWork is the work in which a search usually finds the optimum, or comes very near.
+func firstWork(p *problem.Problem) float64 {
+	work := float64(1) * 1200 * float64(p.N+2*p.K) * math.Sqrt(float64(min(p.K, 100)*p.D))
+	switch {
+	case p.K == 1:
+		return 1
+	case !p.Objective.Squared() || p.Constrained(): // trials cost more, and so does the proof
+		return 2.5 * work
+	}
+	return work
+}
+
+// First returns a good clustering after a short search. Without links it
 // returns one even if the context has ended. With them it searches until it has
 // one, the context ends (nil Labels), or it shows that there is none (an error
 // that wraps problem.ErrInfeasible).
 func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
-	p, g := s.p, s.full
-	if g.plan != nil {
-		guess, _ := divide(ctx, p, p.K, rand.New(rand.NewPCG(0, 0)))
-		labels, err := g.plan.Decide(ctx, guess)
-		if labels == nil {
+	p, g := s.full.p, s.full
+	cut := func(cells int) ([]int, []cell) { return divide(ctx, p, cells, rand.New(rand.NewPCG(0, 0))) }
+	var fallback []int // feasible labels, in case the context ends
+	if wanted := max(2048, 64*p.K); g.plan != nil {
+		guess, _ := cut(p.K)
+		var err error
+		if fallback, err = g.plan.Decide(ctx, guess); fallback == nil {
 			return problem.Clustering{Cost: math.Inf(1)}, err
 		}
-		g.borrow(func(w walker) { w.start(ctx, labels); g.admit(g.record(w)) })
-	} else if m := max(2048, 64*p.K); p.N > 4*m {
-		if labels, cells := divide(ctx, p, m, rand.New(rand.NewPCG(0, 0))); ctx.Err() == nil {
+		if p.Linked() && ctx.Err() == nil { // this may be the only feasible clustering that is easy to find
+			s.finish(ctx, g, &member{labels: fallback})
+		}
+	} else if p.K > 1 && p.N > 4*wanted {
+		if labels, cells := cut(wanted); len(cells) == wanted {
 			s.coarse, s.cellOf = newPopulation(merge(p, cells), g.team), labels
 			g = s.coarse
 		}
 	}
-	g.evolve(ctx, float64(1)*1500*float64(g.p.N)*math.Sqrt(float64(p.K*p.D)))
-	if len(g.members) == 0 {
-		labels, _ := divide(ctx, p, p.K, rand.New(rand.NewPCG(0, 0)))
-		return p.Evaluate(labels), nil
+	g.credit += firstWork(g.p)
+	if g.evolve(ctx); len(g.members) > 0 {
+		return s.finish(ctx, g, g.members[0]), nil
 	}
-	return s.leader(ctx), nil
+	if fallback == nil {
+		fallback, _ = cut(p.K)
+	}
+	return p.Evaluate(fallback), nil
 }
 
-// leader returns the best clustering that the search has reached.
-func (s *Searcher) leader(ctx context.Context) problem.Clustering {
-	if s.coarse == nil {
-		return s.Polish(ctx, s.full.members[0].labels)
+// finish polishes a member of either population on the real points, and keeps the result.
+func (s *Searcher) finish(ctx context.Context, g *population, m *member) problem.Clustering {
+	labels := m.labels
+	if g == s.coarse {
+		labels = make([]int, len(s.cellOf))
+		for i, cell := range s.cellOf {
+			labels[i] = m.labels[cell]
+		}
 	}
-	labels := make([]int, s.p.N)
-	for i, cell := range s.cellOf {
-		labels[i] = s.coarse.members[0].labels[cell]
+	if ctx.Err() != nil {
+		return s.full.p.Evaluate(labels)
 	}
-	return s.Polish(ctx, labels)
+	c, work := s.full.polish(ctx, labels)
+	m.finished = true
+	s.full.admit(memberOf(c))
+	if s.allowed > 0 {
+		s.full.credit -= work
+	}
+	return c
 }
 
 // Improve searches on from best, for about work nanoseconds of one ordinary core
 // (counted, not timed), and returns best or better.
 func (s *Searcher) Improve(ctx context.Context, best problem.Clustering, work float64) problem.Clustering {
-	g := s.full
-	if s.coarse != nil {
-		g = s.coarse
+	full := s.full
+	if full.p.K == 1 || ctx.Err() != nil {
+		return best
 	}
-	if g.evolve(ctx, work); len(g.members) > 0 {
-		if c := s.leader(ctx); c.Cost < best.Cost {
-			return c
+	consider := func(g *population, m *member) {
+		if c := s.finish(ctx, g, m); c.Cost < best.Cost {
+			best = c
 		}
+	}
+	if best.Labels != nil {
+		full.admit(memberOf(best))
+	}
+	s.allowed += work
+	full.credit += work
+	if full.inbred = s.coarse != nil && s.allowed < firstWork(full.p); full.inbred {
+		s.coarse.credit += work / 4
+		full.credit -= work / 4
+		s.coarse.evolve(ctx)
+		// Merging blurs costs, so the runners-up may be better on the real points.
+		for _, m := range s.coarse.members[:min(4, len(s.coarse.members))] {
+			if !m.finished && full.credit > 0 && ctx.Err() == nil {
+				consider(s.coarse, m)
+			}
+		}
+	}
+	full.evolve(ctx)
+	if len(full.members) > 0 && !full.members[0].finished {
+		consider(full, full.members[0])
 	}
 	return best
 }
@@ -83,12 +135,6 @@ func (s *Searcher) Improve(ctx context.Context, best problem.Clustering, work fl
 // or break constraints; if it cannot repair that, it returns nil Labels. It is
 // safe for concurrent use, and does not change its argument.
 func (s *Searcher) Polish(ctx context.Context, labels []int) problem.Clustering {
-	w := s.full.walkers.Get().(walker)
-	defer s.full.walkers.Put(w)
-	if w.start(ctx, labels) {
-		if c := w.finish(ctx); s.p.Feasible(c.Labels) {
-			return c
-		}
-	}
-	return problem.Clustering{Cost: math.Inf(1)}
+	c, _ := s.full.polish(ctx, labels)
+	return c
 }

@@ -25,7 +25,6 @@ const mostSteps = 100
 // his iteration crawl near a data point. So the stiffest term, at p, is kept exact. If the other parabolas sum
 // to Q‖c − t‖²/2, the best centre is t moved toward p by w/Q, or p itself if that is nearer.
 func (f *fitter) stepMedian(c *cluster) {
-	const relaxation = 1.7 // any factor below 2 descends; in the plane Newton's step is near 2
 	f.work += 50 + 1.2*float64(len(c.weights)) + 0.2*float64(len(c.blocks))
 	pulls := f.measure(c)
 	var largest float64
@@ -36,7 +35,8 @@ func (f *fitter) stepMedian(c *cluster) {
 	stiffness := kernel.BlockMoment(f.shift, c.blocks, pulls, p)
 	factor := 1.0
 	if largest < stiffness/4 {
-		factor = relaxation
+		// Any factor below 2 descends. For a round cluster, Newton's step is d/(d−1) times as long.
+		factor = min(1.7, float64(len(p))/float64(len(p)-1))
 	}
 	if f.p.Objective == problem.GreatCircle {
 		aimOnSphere(f.shift, p, w, stiffness)
@@ -131,16 +131,12 @@ func (f *fitter) converge(c *cluster) {
 	}
 }
 
-// give returns the factor on a distance that allows, generously, for a median's shifting
-// when a point of weight w joins its cluster, or with −w leaves it.
-func give(c *summary, w float64) float64 {
-	ratio := hartigan(c, w)
-	return ratio * ratio
-}
-
 // nudge tries the points near a border on its other side, with both medians refitted.
-// It reports whether that ever gained.
-func (s *partition) nudge(ctx context.Context) (gained bool) {
+// It reports whether that ever gained, and stops when the work reaches a limit.
+//
+// In a round cluster, a median's shift changes what a point pays by about half as much as
+// Hartigan's factor would. Applied whole to distances, that factor picks the points to try.
+func (s *partition) nudge(ctx context.Context, limit float64) (gained bool) {
 	s.keep()
 	var border [][2]int // slots and rivals
 	for a := 0; a < len(s.clusters) && ctx.Err() == nil; a++ {
@@ -150,17 +146,13 @@ func (s *partition) nudge(ctx context.Context) (gained bool) {
 			continue
 		}
 		s.rivals = s.neighbours(s.rivals[:0], a, c.center, 4*c.radius)
-		s.sites = append(append(s.sites[:0], math.Pow(give(&c.summary, -c.heaviest), 2), 0), c.center...)
-		for _, b := range s.rivals {
-			s.sites = append(append(s.sites, math.Pow(give(&s.clusters[b].summary, c.heaviest), 2), 0), s.center(b)...)
-		}
-		s.choose(c)
+		s.choose(a, func(c *summary, w float64) (float64, float64) { return hartigan(c, w) * hartigan(c, w), 0 })
 		border = border[:0]
 		for slot, b := range s.defectors {
 			border = append(border, [2]int{slot, b})
 		}
 		for _, m := range border {
-			if ctx.Err() == nil && s.cross(ctx, a, m[0], m[1]) {
+			if s.work < limit && ctx.Err() == nil && s.cross(ctx, a, m[0], m[1]) {
 				gained = true
 				break
 			}
@@ -174,7 +166,7 @@ func (s *partition) cross(ctx context.Context, a, slot, b int) (gained bool) {
 	c := &s.clusters[a]
 	x, w := s.p.Point(int(c.points[slot])), c.weights[slot]
 	pays := func(c *cluster, w float64) float64 {
-		return give(&c.summary, w) * math.Sqrt(problem.SquaredDistance(x, c.center))
+		return hartigan(&c.summary, w) * math.Sqrt(problem.SquaredDistance(x, c.center))
 	}
 	if pays(&s.clusters[b], w) > pays(c, -w) {
 		return false
@@ -184,9 +176,9 @@ func (s *partition) cross(ctx context.Context, a, slot, b int) (gained bool) {
 	s.clusters[b].weight += w
 	s.clusters[b].heaviest = max(s.clusters[b].heaviest, w)
 	for _, changed := range s.touched {
-		s.clusters[changed].steps, s.moved[changed] = mostSteps, true
+		s.clusters[changed].steps = mostSteps
 		s.converge(&s.clusters[changed])
-		s.wake(changed)
+		s.disturb(changed)
 	}
 	if s.rise() >= -100*s.tolerance*(s.backups[a].spread+s.backups[b].spread) {
 		s.undo()

@@ -23,11 +23,13 @@ type partition struct {
 	table   []float64 // the centres, in blocks
 	reaches []float64 // squared
 
-	queue  []int  // a ring of the clusters that wait for a scan
-	head   int    // of the ring
-	queued int    // its length
-	waits  []bool // by cluster
-	moved  []bool // whether a cluster has changed since it last woke its neighbours
+	queue                []int  // a ring of the clusters that wait for a scan
+	head                 int    // of the ring
+	queued               int    // its length
+	waits                []bool // by cluster
+	clock                int    // counts scans
+	changedAt, scannedAt []int
+	moved                []bool // whether a cluster has changed since it last woke its neighbours
 
 	backups []cluster // as they were before the trial
 	saved   []bool
@@ -48,6 +50,7 @@ func newPartition(p *problem.Problem, team *parallel.Team) *partition {
 		clusters: make([]cluster, k), backups: make([]cluster, k),
 		table: slices.Repeat([]float64{math.Inf(1)}, padded*p.D), reaches: make([]float64, padded),
 		queue: make([]int, k), waits: make([]bool, k), moved: make([]bool, k), saved: make([]bool, k),
+		changedAt: make([]int, k), scannedAt: make([]int, k),
 		nearby: make([]uint16, padded/blockSize),
 	}
 	for a := range s.clusters {
@@ -57,6 +60,8 @@ func newPartition(p *problem.Problem, team *parallel.Team) *partition {
 }
 
 func (s *partition) center(a int) []float64 { return s.clusters[a].center }
+
+func (s *partition) view() *partition { return s }
 
 func (s *partition) spent() float64 {
 	work := s.work
@@ -82,16 +87,24 @@ func (s *partition) labels() []int {
 	return labels
 }
 
+func (s *partition) record() *member {
+	m := &member{labels: s.labels(), cost: s.cost(), centers: make([]float64, 0, s.p.K*s.p.D)}
+	for a := range s.clusters {
+		m.centers = append(m.centers, s.center(a)...)
+	}
+	return m
+}
+
 func (s *partition) start(ctx context.Context, labels []int) bool {
 	s.load(labels)
 	for a := range s.clusters {
-		s.wake(a)
+		s.disturb(a)
 	}
 	s.descend(ctx, false)
 	return true
 }
 
-func (s *partition) resume(from *solution) {
+func (s *partition) resume(from *member) {
 	s.load(from.labels)
 	if !s.p.Objective.Squared() {
 		s.adopt(from.centers)
@@ -115,8 +128,9 @@ func (s *partition) load(labels []int) {
 	for _, a := range labels {
 		sizes[a]++
 	}
-	s.touched = s.touched[:0]
+	s.touched, s.queued, s.clock = s.touched[:0], 0, 0
 	for a := range s.clusters {
+		s.waits[a], s.moved[a], s.changedAt[a], s.scannedAt[a] = false, false, 0, 0
 		s.clusters[a].empty()
 		s.clusters[a].reserve(sizes[a])
 		s.saved[a], s.touched = true, append(s.touched, a) // there is nothing to go back to
@@ -250,6 +264,18 @@ func (s *partition) costlyPoint(random *rand.Rand) []float64 {
 	return s.p.Point(int(c.points[slot]))
 }
 
+// need estimates the cost of doing without a cluster, by merging it with a neighbour (Ward).
+func (s *partition) need(a int) float64 {
+	c, least := &s.clusters[a], math.Inf(1)
+	s.rivals = s.neighbours(s.rivals[:0], a, c.center, s.reaches[a])
+	for _, b := range s.rivals {
+		other := &s.clusters[b]
+		least = min(least, c.weight*hartigan(&other.summary, c.weight)*s.p.Objective.Distance(problem.SquaredDistance(c.center, other.center)))
+	}
+	s.work += float64(20 + len(s.rivals)*(5+s.p.D))
+	return least
+}
+
 // relocate puts some centres in new places, sends points to their nearest centres, and descends.
 func (s *partition) relocate(ctx context.Context, moves []move, slack float64) bool {
 	for _, m := range moves {
@@ -274,11 +300,7 @@ func (s *partition) relocate(ctx context.Context, moves []move, slack float64) b
 				s.rivals = append(s.rivals, m.cluster)
 			}
 		}
-		s.sites = append(append(s.sites[:0], 1, 0), s.center(a)...)
-		for _, b := range s.rivals {
-			s.sites = append(append(s.sites, 1, 0), s.center(b)...)
-		}
-		s.choose(&s.clusters[a])
+		s.choose(a, func(*summary, float64) (float64, float64) { return 1, 0 })
 		for slot, b := range s.defectors {
 			s.carry(a, slot, b)
 			s.work += 8 + float64(s.p.D)
@@ -291,8 +313,7 @@ func (s *partition) relocate(ctx context.Context, moves []move, slack float64) b
 	}
 	s.fillEmpty()
 	for _, a := range s.touched {
-		s.moved[a] = true
-		s.wake(a)
+		s.disturb(a)
 	}
 	return s.pursue(ctx, slack)
 }

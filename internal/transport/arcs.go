@@ -3,7 +3,7 @@ package transport
 import "math"
 
 // arcBudget caps the arcs that are remembered, so that memory does not grow with k².
-const arcBudget = 1 << 20
+const arcBudget = 1 << 21
 
 // An offer is an item, and the extra that it would pay for crossing an arc.
 type offer struct {
@@ -15,15 +15,14 @@ type offer struct {
 // the arc is brought up to date only when a path uses it.
 type arc struct {
 	offer
-	queued bool
-	queue  queue // every offer, once queued
+	queue *queue // every offer, or nil until that is needed
 }
 
 // A row holds the arcs from one cluster.
 type row []arc
 
 func (s *Solver) forgetRows() {
-	s.rowsHeld = 0
+	s.rowsHeld, s.queuesHeld = 0, 0
 	for a, arcs := range s.rows {
 		if arcs != nil {
 			s.rows[a], s.spareRows = nil, append(s.spareRows, arcs)
@@ -46,7 +45,7 @@ func (s *Solver) row(a int) row {
 	arcs := s.spareRows[len(s.spareRows)-1]
 	s.rows[a], s.spareRows = arcs, s.spareRows[:len(s.spareRows)-1]
 	for b := range arcs {
-		arcs[b] = arc{offer: offer{extra: math.Inf(1), item: -1}, queue: arcs[b].queue[:0]}
+		arcs[b] = arc{offer: offer{extra: math.Inf(1), item: -1}}
 	}
 	for _, item := range s.members[a] {
 		if s.labels[item] == a {
@@ -72,34 +71,38 @@ func (s *Solver) enter(item int32, a int) {
 		if o.extra < arc.extra {
 			arc.offer = o
 		}
-		if arc.queued {
+		if arc.queue != nil {
 			arc.queue.push(o)
 		}
 	}
 }
 
-// refresh replaces an arc's best offer if that item has left, and reports whether it had.
-func (s *Solver) refresh(a, b int) bool {
+// refresh replaces an arc's best offer if that item has left.
+func (s *Solver) refresh(a, b int) {
 	arc := &s.row(a)[b]
-	if arc.item >= 0 && s.labels[arc.item] == a {
-		return false
+	if arc.item < 0 || s.labels[arc.item] == a {
+		return
 	}
-	if !arc.queued {
+	if arc.queue == nil {
+		if s.queuesHeld == len(s.queues) {
+			s.queues = append(s.queues, new(queue))
+		}
+		arc.queue = s.queues[s.queuesHeld]
+		*arc.queue = (*arc.queue)[:0]
+		s.queuesHeld++
 		for _, item := range s.members[a] {
 			if s.labels[item] == a {
 				arc.queue.push(offer{s.costs.Extra(int(item), a, b), item})
 			}
 		}
-		arc.queued = true
-		s.Steps += 4 * len(arc.queue)
+		s.Steps += 4 * len(*arc.queue)
 	}
-	for len(arc.queue) > 0 && s.labels[arc.queue[0].item] != a {
-		arc.queue.pop()
+	for q := arc.queue; len(*q) > 0; q.pop() {
+		if arc.offer = (*q)[0]; s.labels[arc.item] == a {
+			return
+		}
 	}
-	if arc.offer = (offer{math.Inf(1), -1}); len(arc.queue) > 0 {
-		arc.offer = arc.queue[0]
-	}
-	return true
+	arc.offer = offer{math.Inf(1), -1}
 }
 
 // A queue is a heap of offers, cheapest first. container/heap would allocate for each.

@@ -25,19 +25,21 @@ type Solver struct {
 	// Steps counts the work done, other than in Costs.
 	Steps int
 
-	costs       Costs
-	labels      []int
-	least, most []int
-	members     [][]int32 // with items that have since left
-	quota       []int     // the flow from each cluster to the sink
-	rows        []row
-	spareRows   []row
-	rowsHeld    int
+	costs                Costs
+	labels               []int
+	least, most          []int
+	members              [][]int32 // with items that have since left
+	quota                []int     // the flow from each cluster to the sink
+	rows                 []row
+	spareRows            []row
+	queues               []*queue
+	rowsHeld, queuesHeld int
 
 	// These have an entry for each cluster, and a last for the sink.
 	surcharge, distance []float64
 	excess, parent      []int
-	settled             []bool
+	carried             []int32 // the item that comes from the parent
+	open                []int   // the nodes not yet reached
 }
 
 // Solve sets labels[item] for each of the items, so that cluster b gets from least[b] to most[b]
@@ -48,7 +50,7 @@ func (s *Solver) Solve(ctx context.Context, costs Costs, items, labels, least, m
 	if len(s.quota) != k {
 		s.members, s.quota, s.rows, s.spareRows = make([][]int32, k), make([]int, k), make([]row, k), nil
 		s.surcharge, s.distance = make([]float64, k+1), make([]float64, k+1)
-		s.excess, s.parent, s.settled = make([]int, k+1), make([]int, k+1), make([]bool, k+1)
+		s.excess, s.parent, s.carried = make([]int, k+1), make([]int, k+1), make([]int32, k+1)
 	}
 	s.costs, s.labels, s.least, s.most = costs, labels, least, most
 	s.surcharge = append(append(s.surcharge[:0], surcharges...), 0)
@@ -56,13 +58,22 @@ func (s *Solver) Solve(ctx context.Context, costs Costs, items, labels, least, m
 	if !s.assign(ctx, items) {
 		return false
 	}
-	for source := range s.excess {
-		for s.excess[source] > 0 {
-			end := s.shortestPath(ctx, source)
-			if end < 0 {
-				return false
+	for {
+		short := 0
+		for _, excess := range s.excess {
+			if excess < 0 {
+				short++
 			}
-			s.push(source, end)
+		}
+		if short == 0 {
+			break
+		}
+		if !s.findPaths(ctx, short) {
+			return false
+		}
+		for end := range s.excess {
+			for s.excess[end] < 0 && s.push(end) {
+			}
 		}
 	}
 	for b := range surcharges {
@@ -106,74 +117,92 @@ func (s *Solver) assign(ctx context.Context, items []int) bool {
 	return true
 }
 
-// shortestPath finds the nearest node that is short of items, by Dijkstra's method, and raises
-// surcharges until the way there costs nothing. It returns −1 if there is none.
-func (s *Solver) shortestPath(ctx context.Context, source int) int {
-	sink := len(s.quota)
-	for v := range s.distance {
-		s.distance[v], s.settled[v] = math.Inf(1), false
+// findPaths grows shortest paths from the nodes with too many items to those with too few, by
+// Dijkstra's method, and raises surcharges until these paths cost nothing. It reports whether it found any.
+func (s *Solver) findPaths(ctx context.Context, short int) (found bool) {
+	sink, u := len(s.quota), -1
+	s.open = s.open[:0]
+	for v, excess := range s.excess {
+		if s.distance[v], s.parent[v] = math.Inf(1), -1; excess > 0 {
+			s.distance[v], u = 0, v
+		}
+		s.open = append(s.open, v)
 	}
-	s.distance[source] = 0
-	u := source
-	for s.excess[u] >= 0 {
-		s.settled[u] = true
+	farthest := 0.0
+	for at := u; at >= 0 && ctx.Err() == nil; {
+		u, s.open[at] = s.open[at], s.open[len(s.open)-1]
+		s.open, farthest = s.open[:len(s.open)-1], s.distance[u]
+		if s.excess[u] < 0 {
+			found = true
+			if short--; short == 0 {
+				break
+			}
+		}
 		var arcs row
 		if u != sink {
 			arcs = s.row(u)
 		}
-		next, nearest, base := -1, math.Inf(1), s.distance[u]-s.surcharge[u]
-		for v, done := range s.settled {
-			if done {
-				continue
-			}
-			length := math.Inf(1)
+		at = -1
+		nearest, base := math.Inf(1), s.distance[u]-s.surcharge[u]
+		for place, v := range s.open {
+			way := offer{extra: math.Inf(1)}
 			switch {
 			case u != sink && v != sink:
-				length = arcs[v].extra
-			case u == sink && s.quota[v] > s.least[v], v == sink && s.quota[u] < s.most[u]:
-				length = 0
+				way = arcs[v].offer
+			case s.passes(u, v):
+				way.extra = 0
 			}
-			if d := base + length + s.surcharge[v]; d < s.distance[v] {
-				s.distance[v], s.parent[v] = d, u
+			if d := base + way.extra + s.surcharge[v]; d < s.distance[v] && s.excess[v] <= 0 {
+				s.distance[v], s.parent[v], s.carried[v] = d, u, way.item
 			}
 			if s.distance[v] < nearest {
-				next, nearest = v, s.distance[v]
+				at, nearest = place, s.distance[v]
 			}
 		}
-		s.Steps += sink + 4
-		if u = next; u < 0 || ctx.Err() != nil {
-			return -1
-		}
+		s.Steps += len(s.open) + 4
 	}
-	for v, done := range s.settled {
-		if done {
-			s.surcharge[v] += s.distance[u] - s.distance[v]
-		}
+	for _, v := range s.open {
+		s.distance[v], s.parent[v] = farthest, -1
 	}
-	return u
+	for v, d := range s.distance {
+		s.surcharge[v] += farthest - d
+	}
+	return found && ctx.Err() == nil
 }
 
-// push sends one item's worth of flow along the path, unless an arc on it was out of date.
-func (s *Solver) push(source, end int) {
-	sink, current := len(s.quota), true
-	for v := end; v != source; v = s.parent[v] {
-		if u := s.parent[v]; u != sink && v != sink && s.refresh(u, v) {
-			current = false
+// passes reports whether a quota allows flow along an arc to or from the sink.
+func (s *Solver) passes(u, v int) bool {
+	if v == len(s.quota) {
+		return s.quota[u] < s.most[u]
+	}
+	return s.quota[v] > s.least[v]
+}
+
+// push sends one item's worth of flow along the path to a node, and reports whether the path was still open.
+func (s *Solver) push(end int) bool {
+	sink, open, v := len(s.quota), true, end
+	for u := s.parent[v]; u >= 0; v, u = u, s.parent[u] {
+		if u == sink || v == sink {
+			open = open && s.passes(u, v)
+		} else if s.labels[s.carried[v]] != u {
+			s.refresh(u, v)
+			open = false
 		}
 	}
-	if !current {
-		return
+	if !open || s.excess[v] <= 0 {
+		return false
 	}
-	for v := end; v != source; v = s.parent[v] {
-		switch u := s.parent[v]; {
+	s.excess[v]--
+	s.excess[end]++
+	for v, u := end, s.parent[end]; u >= 0; v, u = u, s.parent[u] {
+		switch {
 		case u == sink:
 			s.quota[v]--
 		case v == sink:
 			s.quota[u]++
 		default:
-			s.move(s.row(u)[v].item, v)
+			s.move(s.carried[v], v)
 		}
 	}
-	s.excess[source]--
-	s.excess[end]++
+	return true
 }
