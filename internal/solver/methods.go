@@ -8,6 +8,7 @@ import (
 	"github.com/exactclust/exactclust/internal/brute"
 	"github.com/exactclust/exactclust/internal/disjunctive"
 	"github.com/exactclust/exactclust/internal/heuristic"
+	"github.com/exactclust/exactclust/internal/prices"
 	"github.com/exactclust/exactclust/internal/problem"
 	"github.com/exactclust/exactclust/internal/search"
 )
@@ -15,10 +16,11 @@ import (
 var methods = map[string]method{
 	"brute":       {refuses: brute.Refuses, solve: brute.Solve},
 	"disjunctive": {refuses: disjunctive.Refuses, solve: disjunctive.Solve},
-	"prices": {
-		refuses: func(*problem.Problem) error { return nil },
-		solve:   afterHeuristic(func(context.Context, *search.Run, *heuristic.Searcher) {}),
-	},
+	"prices":      {refuses: func(*problem.Problem) error { return nil }, solve: afterHeuristic(branchOnPrices)},
+}
+
+func branchOnPrices(ctx context.Context, run *search.Run, searcher *heuristic.Searcher) {
+	search.Branch(ctx, run, prices.New(run, searcher.Polish), searcher.Improve)
 }
 
 // Names lists the methods in alphabetical order.

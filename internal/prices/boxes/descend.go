@@ -1,0 +1,256 @@
+package boxes
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/kernel"
+	"github.com/exactclust/exactclust/internal/prices/space"
+	"github.com/exactclust/exactclust/internal/problem"
+)
+
+// An outcome is what one task learned.
+type outcome struct {
+	Answer
+	open []region
+}
+
+// A worker searches one region depth first. It owns all the memory that this needs.
+type worker struct {
+	space *space.Space
+	plan  *plan
+	outcome
+	allowance float64
+
+	box         kernel.Box
+	half        []float64 // the greatest distance from box.Mid along each axis
+	least, most float64   // the amounts that a cluster may take
+	stack       []*state
+	tables      []*kernel.Points
+
+	// blame estimates how much of the last bound's error each axis causes. The extra last axis is the mass.
+	blame []float64
+	sum   quadratic // Σ sᵢtᵢ(c), for squared distances
+	pulls []float64 // sᵢwᵢ, for plain ones
+	sums  [][kernel.Lanes]float64
+	runs  []space.Run
+	terms terms
+	tilt  []float64 // the slopes of ψ
+	force []float64 // scratch for the peaks
+}
+
+// A state is what a box hands down to its halves.
+type state struct {
+	table int       // its live points are tables[table]; -1 stands for all of the plan's
+	fold  quadratic // the terms that are positive all over the box
+	peak  []float64 // the best centre known
+	level float64   // θ
+}
+
+// An estimate brackets the greatest gain in a box.
+type estimate struct {
+	upper  float64 // margin included
+	lower  float64 // reached at the state's peak
+	margin float64
+	weight float64 // of the cluster at the peak
+}
+
+func newWorker(s *space.Space) *worker {
+	row := func() []float64 { return make([]float64, s.D) }
+	return &worker{
+		space: s, box: kernel.Box{Lo: row(), Hi: row(), Mid: row()}, half: row(), sum: newQuadratic(s.D),
+		blame: make([]float64, s.D+1), tilt: make([]float64, s.D+1), force: make([]float64, 4*s.D),
+		sums: make([][kernel.Lanes]float64, kernel.SumsBeforeAxes+s.D*kernel.SumsPerAxis),
+	}
+}
+
+// explore searches a region until it has done the work allowed.
+func (w *worker) explore(ctx context.Context, p *plan, r region, allowance float64) outcome {
+	if ctx.Err() != nil {
+		return outcome{Answer{Bound: math.Inf(-1)}, []region{r}}
+	}
+	w.enter(p, r)
+	w.allowance = allowance
+	w.visit(1, r.bound)
+	return w.outcome
+}
+
+func (w *worker) enter(p *plan, r region) {
+	w.plan, w.outcome, w.least, w.most = p, outcome{Answer: Answer{Bound: math.Inf(-1)}}, r.least, r.most
+	copy(w.box.Lo, r.corners)
+	copy(w.box.Hi, r.corners[w.space.D:])
+	w.measureBox()
+	top := w.state(0)
+	top.table, top.level = -1, r.level
+	top.fold.reset(w.box.Mid)
+	copy(top.peak, w.box.Mid)
+}
+
+func (w *worker) state(depth int) *state {
+	if depth == len(w.stack) {
+		w.stack = append(w.stack, &state{fold: newQuadratic(w.space.D), peak: make([]float64, w.space.D)})
+	}
+	return w.stack[depth]
+}
+
+// table returns an empty table with room for n points.
+func (w *worker) table(index, n int) *kernel.Points {
+	if index == len(w.tables) {
+		w.tables = append(w.tables, &kernel.Points{})
+	}
+	reserve(w.tables[index], n, w.space.D)
+	return w.tables[index]
+}
+
+func (w *worker) measureBox() {
+	for j, lo := range w.box.Lo {
+		hi := w.box.Hi[j]
+		mid := (lo + hi) / 2
+		w.box.Mid[j], w.half[j] = mid, max(hi-mid, mid-lo)
+	}
+}
+
+// bound brackets the gain in the current box, before shifts. It may stop early
+// once the upper end is no more than enough.
+func (w *worker) bound(parent, here *state, enough float64) estimate {
+	w.measureBox()
+	clear(w.blame)
+	here.table, here.level = parent.table, parent.level
+	copy(here.peak, parent.peak)
+	if allGeneral(w.space) {
+		return w.boundGeneral(here, enough)
+	}
+	return w.boundPlain(parent, here, enough)
+}
+
+// visit searches the current box, whose gain is known to be at most inherited.
+func (w *worker) visit(depth int, inherited float64) {
+	parent, here, q := w.stack[depth-1], w.state(depth), &w.plan.Query
+	if w.Work > w.allowance && depth > 1 {
+		w.open = append(w.open, region{slices.Concat(w.box.Lo, w.box.Hi), w.least, w.most, parent.level, inherited})
+		return
+	}
+	shift, face := w.shift()
+	if math.IsInf(shift, -1) || w.space.Objective == problem.GreatCircle && !meetsSphere(&w.box) {
+		return
+	}
+	e := w.bound(parent, here, q.Threshold-shift)
+	upper := min(e.upper+shift+2*problem.Epsilon*math.Abs(e.upper), inherited)
+	if upper > q.Threshold && !w.accept(here, e, upper) {
+		if face.doubt > e.upper-e.lower {
+			w.split(depth, face.axis, face.at, upper)
+			return
+		}
+		if axis, at := w.worstAxis(); axis >= 0 && e.upper-e.lower > 4*e.margin {
+			w.split(depth, axis, at, upper)
+			return
+		}
+	}
+	if upper > w.Bound {
+		w.Bound, w.Margin = upper, e.margin
+	}
+}
+
+// accept records the peak as a wanted centre if it reaches most of what the box
+// could gain above the level, so that splitting would teach us little.
+func (w *worker) accept(here *state, e estimate, upper float64) bool {
+	q, gain := &w.plan.Query, e.lower
+	for j, hi := range w.box.Hi {
+		if here.peak[j] >= hi {
+			here.peak[j] = math.Nextafter(hi, math.Inf(-1))
+		}
+	}
+	for b := range q.Rules.Counts {
+		if q.Rules.Counts[b].Holds(here.peak) {
+			gain += q.Shifts[b]
+		}
+	}
+	if !(upper-q.Level <= acceptRatio*(gain-q.Level)) {
+		return false
+	}
+	w.Found = append(w.Found, space.Candidate{Center: slices.Clone(here.peak), Mass: e.weight, Level: here.level, Gain: (gain + upper) / 2})
+	return true
+}
+
+var acceptRatio = space.Tune("acc", 4)
+
+// A face is a side of a count's box that cuts through the current box.
+type face struct {
+	axis  int
+	at    float64
+	doubt float64 // the shift that is unsettled until we cut there
+}
+
+// shift returns the most that the counts add to the gain in the current box,
+// rounded up, and the face that it would help most to cut along.
+func (w *worker) shift() (shift float64, worst face) {
+	magnitude := 0.0
+	for b := range w.plan.Rules.Counts {
+		count, amount := &w.plan.Rules.Counts[b], w.plan.Shifts[b]
+		cut, meets := w.cutBy(count)
+		switch {
+		case !meets:
+			continue
+		case cut.axis < 0 && count.Forbids():
+			return math.Inf(-1), worst
+		case cut.axis >= 0:
+			if math.Abs(amount) > worst.doubt {
+				worst, worst.doubt = cut, math.Abs(amount)
+			}
+			amount = max(amount, 0)
+		}
+		shift, magnitude = shift+amount, magnitude+math.Abs(amount)
+	}
+	return shift + float64(len(w.plan.Shifts)+2)*problem.Epsilon*magnitude, worst
+}
+
+// cutBy returns the face of a count's box that cuts most off the current one, with
+// axis -1 if the current box lies inside. Both boxes are open at their high faces.
+func (w *worker) cutBy(count *space.Count) (cut face, meets bool) {
+	cut.axis = -1
+	most := 0.0
+	for j, lo := range w.box.Lo {
+		hi := w.box.Hi[j]
+		if hi <= count.Lo[j] || lo >= count.Hi[j] {
+			return cut, false
+		}
+		if outside := count.Lo[j] - lo; outside > most {
+			cut.axis, cut.at, most = j, count.Lo[j], outside
+		}
+		if outside := hi - count.Hi[j]; outside > most {
+			cut.axis, cut.at, most = j, count.Hi[j], outside
+		}
+	}
+	return cut, true
+}
+
+// worstAxis returns the axis most to blame that can still be halved, or -1.
+func (w *worker) worstAxis() (axis int, at float64) {
+	axis, most, widest := -1, -1.0, 0.0
+	for j, mid := range w.box.Mid {
+		if w.box.Lo[j] < mid && mid < w.box.Hi[j] && (w.blame[j] > most || w.blame[j] == most && w.half[j] > widest) {
+			axis, at, most, widest = j, mid, w.blame[j], w.half[j]
+		}
+	}
+	if mid := (w.least + w.most) / 2; w.space.ByWeight && w.least < mid && mid < w.most && w.blame[w.space.D] > most {
+		return w.space.D, mid
+	}
+	return axis, at
+}
+
+func (w *worker) split(depth, axis int, at, upper float64) {
+	lo, hi, below, above := &w.least, &w.most, at, at
+	if axis < w.space.D {
+		lo, hi = &w.box.Lo[axis], &w.box.Hi[axis]
+	} else if quantum := w.space.Quantum; quantum > 0 {
+		below = math.Floor(at/quantum) * quantum
+		above = below + quantum
+	}
+	outerLo, outerHi := *lo, *hi
+	*hi = below
+	w.visit(depth+1, upper)
+	*lo, *hi = above, outerHi
+	w.visit(depth+1, upper)
+	*lo = outerLo
+}

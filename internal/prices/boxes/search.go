@@ -1,0 +1,171 @@
+// Package boxes finds the greatest gain of any centre, by branch and bound over
+// boxes of centre space. This search alone makes the price bound valid.
+//
+// Point i's term at a centre c is tᵢ(c) = λᵢ − wᵢ·distance(xᵢ, c), and the gain is
+// Σ max(0, tᵢ(c)). Over a box, a term stays in some range [l, u]. If u ≤ 0 the point
+// is dropped. Otherwise max(0, t) lies below its chord:
+//
+//	max(0, t) ≤ s·t + s·max(−l, 0)      with the share s = u / (u − min(l, 0)).
+//
+// So the gain is at most Σ sᵢtᵢ(c) plus a constant, the slack. The sum is concave in
+// c, and its peak is a weighted mean or median held inside the box. At that peak the
+// sum is also a gain that the centre really reaches, so the slack is the bound's
+// whole error, and it shrinks with the square of the box.
+//
+// plain.go is that bound at full speed. terms.go and shares.go extend it to links,
+// size limits, pairwise and the sphere, where only the choice of shares changes.
+//
+// # Rounding
+//
+// For a live point, s·w·(greatest distance) = s·(λ − l) ≤ λ. Every quantity that
+// enters the bound is multiplied by s, so the pieces that point i contributes add up
+// to at most 4λᵢ in absolute value, however far away it lies, and each passes through
+// at most D + 12 roundings and one summation. A sum of n points in kernel.Lanes
+// strands is therefore off by less than 4ε·(n/Lanes + D + 12)·Σλ, which is added to
+// the bound. Prices are first raised by (2D + 8)·ε, so a point is dropped only if its
+// exact term is never positive.
+package boxes
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/exactclust/exactclust/internal/kernel"
+	"github.com/exactclust/exactclust/internal/parallel"
+	"github.com/exactclust/exactclust/internal/prices/space"
+	"github.com/exactclust/exactclust/internal/problem"
+)
+
+const (
+	batchSize = 32
+	// A task works for between these many nanoseconds, then hands back its open boxes.
+	shortestTask, longestTask = 2e4, 4e6
+)
+
+// A Query asks for a bound on every centre's gain.
+type Query struct {
+	Rules  *space.Rules
+	Prices []float64 // λ for each slot
+	Shifts []float64 // what each of Rules.Counts adds to the gain inside its box
+
+	Level     float64 // centres that gain more than this are wanted
+	Threshold float64 // boxes whose bound is no higher need no splitting
+	Wanted    int     // once many more centres than this are found, the threshold rises
+	Budget    float64 // the work after which the search settles for a weaker bound
+}
+
+// An Answer is the outcome of a search.
+type Answer struct {
+	Bound  float64 // no centre gains more
+	Margin float64 // how much of Bound allows for rounding
+	Found  []space.Candidate
+	Work   float64
+	Cut    bool // whether the budget or the context ended the search
+}
+
+// A Searcher answers queries on one space, several at a time if need be.
+type Searcher struct {
+	space   *space.Space
+	team    *parallel.Team
+	workers sync.Pool
+}
+
+// NewSearcher returns a searcher for a space.
+func NewSearcher(s *space.Space, team *parallel.Team) *Searcher {
+	return &Searcher{space: s, team: team, workers: sync.Pool{New: func() any { return newWorker(s) }}}
+}
+
+// A region is a box of centres, and for pairwise a range of masses, that is still open.
+type region struct {
+	corners     []float64 // the low corner, then the high one
+	least, most float64
+	level       float64 // a first guess at θ
+	bound       float64
+}
+
+// Search works on the open regions of highest bound, a batch at a time.
+func (s *Searcher) Search(ctx context.Context, q Query) Answer {
+	plan := s.prepare(q)
+	open := []region{{slices.Concat(s.space.Root.Lo, s.space.Root.Hi), s.space.Least, s.space.Most, 0, math.Inf(1)}}
+	total, best := Answer{Bound: math.Inf(-1)}, q.Level
+	var outcomes [batchSize]outcome
+	for len(open) > 0 {
+		slices.SortStableFunc(open, func(a, b region) int { return cmp.Compare(a.bound, b.bound) })
+		highest := open[len(open)-1].bound
+		if total.Cut = highest > plan.Threshold && (total.Work > q.Budget || ctx.Err() != nil); total.Cut || highest <= plan.Threshold {
+			total.Bound = max(total.Bound, highest)
+			break
+		}
+		batch := open[max(0, len(open)-batchSize):]
+		allowance := min(max(total.Work/batchSize, shortestTask), longestTask)
+		if len(batch) < batchSize/4 && total.Work < batchSize*shortestTask {
+			allowance = 0 // fan out first
+		}
+		s.team.For(len(batch), func(i int) {
+			w := s.workers.Get().(*worker)
+			outcomes[i] = w.explore(ctx, plan, batch[i], allowance)
+			s.workers.Put(w)
+		})
+		open = open[:len(open)-len(batch)]
+		for _, o := range outcomes[:len(batch)] {
+			open, total.Found = append(open, o.open...), append(total.Found, o.Found...)
+			total.Bound, total.Margin, total.Work = max(total.Bound, o.Bound), max(total.Margin, o.Margin), total.Work+o.Work
+			for _, c := range o.Found {
+				best = max(best, c.Gain)
+			}
+		}
+		if surplus := float64(len(total.Found)) / float64(q.Wanted); surplus > space.Tune("sur", 3) {
+			plan.Threshold = max(plan.Threshold, q.Level+min(space.Tune("surf", 0.04)*surplus, 2)*(best-q.Level))
+		}
+	}
+	return total
+}
+
+// A plan is a query laid out for the kernels.
+type plan struct {
+	Query
+	free   kernel.Points // every slot, with linked ones absent; unused if all points are general
+	ranges []float64     // of free's tiles
+	// general holds the points that the fast kernels cannot take: first the linked ones, group by group.
+	general kernel.Points
+	leaders []int // where each group starts in general, and then where the last ends
+}
+
+func (s *Searcher) prepare(q Query) *plan {
+	sp, p := s.space, &plan{Query: q}
+	prices, raise := make([]float64, sp.Stride), float64(2*sp.D+8)*problem.Epsilon
+	for slot, price := range q.Prices[:sp.N] {
+		prices[slot] = price + math.Abs(price)*raise
+	}
+	var slots []int
+	for _, group := range q.Rules.Groups {
+		p.leaders, slots = append(p.leaders, len(slots)), append(slots, group...)
+	}
+	p.leaders = append(p.leaders, len(slots))
+	if allGeneral(sp) {
+		linked := make([]bool, sp.N)
+		for _, slot := range slots {
+			linked[slot] = true
+		}
+		for slot := range sp.N {
+			if !linked[slot] {
+				slots = append(slots, slot)
+			}
+		}
+	}
+	p.free = kernel.Points{Price: prices, Weight: sp.Weight, Coords: sp.Coords, N: sp.N, Stride: sp.Stride}
+	reserve(&p.general, len(slots), sp.D)
+	for _, slot := range slots {
+		copyPoint(&p.general, &p.free, slot, sp.D)
+		prices[slot] = space.Absent
+	}
+	pad(&p.general)
+	p.ranges = sp.Ranges(nil, prices, sp.Weight)
+	return p
+}
+
+// allGeneral reports whether no point of the space suits the fast kernels.
+func allGeneral(s *space.Space) bool { return s.Rationed || s.Objective == problem.GreatCircle }

@@ -1,0 +1,108 @@
+package pool
+
+import (
+	"context"
+
+	"github.com/exactclust/exactclust/internal/kernel"
+	"github.com/exactclust/exactclust/internal/prices/space"
+)
+
+var memory = int(space.Tune("mem", 6))
+var overshoot = space.Tune("over", 0.8)
+
+// A descent is L-BFGS (Liu and Nocedal) for a convex function. It reads only
+// gradients, because near the end the function's values differ by less than their rounding.
+type descent struct {
+	metric, x, gradient, direction, trial []float64
+	pairs                                 []pair // oldest first, then a spare
+}
+
+// A pair is a step and the change of gradient that it caused.
+type pair struct {
+	step, change []float64
+	product      float64
+	coefficient  float64
+}
+
+// start readies a descent in n variables, and returns the diagonal guess at the
+// inverse Hessian, for the caller to fill in.
+func (d *descent) start(n int) []float64 {
+	d.metric, d.x, d.gradient = sized(d.metric, n), sized(d.x, n), sized(d.gradient, n)
+	d.direction, d.trial = sized(d.direction, n), sized(d.trial, n)
+	if d.pairs == nil {
+		d.pairs = make([]pair, memory+1)
+	}
+	for i := range d.pairs {
+		d.pairs[i].step, d.pairs[i].change = sized(d.pairs[i].step, n), sized(d.pairs[i].change, n)
+	}
+	return d.metric
+}
+
+// minimize descends from 0 for at most the given number of steps. Its last call
+// of gradient is at the point that it returns.
+func (d *descent) minimize(ctx context.Context, gradient func(x, out []float64), steps int) []float64 {
+	clear(d.x)
+	gradient(d.x, d.gradient)
+	held, scale := 0, 0.01
+	for ; steps > 0 && ctx.Err() == nil; steps-- {
+		d.chooseDirection(d.pairs[:held], scale)
+		fall := kernel.Dot(d.direction, d.gradient)
+		if !(fall > 0) {
+			break
+		}
+		next := &d.pairs[held]
+		length, rise, ok := d.lineSearch(gradient, fall, next.change)
+		if !ok {
+			gradient(d.x, d.gradient)
+			break
+		}
+		kernel.Combine(next.step, d.trial, -1, d.x)
+		kernel.Combine(d.gradient, next.change, -1, d.gradient)
+		d.x, d.trial, d.gradient, next.change = d.trial, d.x, next.change, d.gradient
+		if next.product = length * (fall + rise); next.product <= 1e-10*length*fall {
+			scale *= 4 // no curvature yet
+			continue
+		}
+		kernel.Multiply(d.trial, next.change, 1, d.metric)
+		scale = next.product / kernel.Dot(d.trial, next.change)
+		if held++; held > memory {
+			oldest := d.pairs[0]
+			held = copy(d.pairs, d.pairs[1:])
+			d.pairs[held] = oldest
+		}
+	}
+	return d.x
+}
+
+// chooseDirection multiplies the gradient by the estimated inverse Hessian.
+func (d *descent) chooseDirection(pairs []pair, scale float64) {
+	from := d.gradient
+	for i := len(pairs) - 1; i >= 0; i-- {
+		p := &pairs[i]
+		p.coefficient = kernel.Dot(p.step, from) / p.product
+		kernel.Combine(d.direction, from, -p.coefficient, p.change)
+		from = d.direction
+	}
+	kernel.Multiply(d.direction, from, scale, d.metric)
+	for i := range pairs {
+		p := &pairs[i]
+		kernel.Combine(d.direction, d.direction, p.coefficient-kernel.Dot(p.change, d.direction)/p.product, p.step)
+	}
+}
+
+// lineSearch shortens the step until the function rises at its end less steeply
+// than it fell at its start.
+func (d *descent) lineSearch(gradient func(x, out []float64), fall float64, out []float64) (length, rise float64, ok bool) {
+	length = 1
+	for range 30 {
+		kernel.Combine(d.trial, d.x, -length, d.direction)
+		gradient(d.trial, out)
+		if rise = -kernel.Dot(d.direction, out); rise <= overshoot*fall {
+			return length, rise, true
+		}
+		length *= max(fall/(fall+rise), backtrack)
+	}
+	return 0, 0, false
+}
+
+var backtrack = space.Tune("back", 0.2)

@@ -1,0 +1,152 @@
+package pool
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/kernel"
+	"github.com/exactclust/exactclust/internal/prices/space"
+)
+
+var (
+	idleRounds = int(space.Tune("idle", 5))
+	// A weak pull toward the last prices stands in for the centres that the pool lacks.
+	priceAnchor = 1 / space.Tune("sig", 5)
+	countAnchor = 1 / space.Tune("nua", 0.3)
+	softness    = space.Tune("gm", 8)
+	reachFactor = space.Tune("rf", 1.5)
+	reachMax    = space.Tune("rmax", 0.25)
+	reachMin    = space.Tune("rmin", 0.03)
+	shelfWork   = space.Tune("shelf", 8000)
+)
+
+// A Pace says how to take one round.
+type Pace struct {
+	Gap   float64 // the relative error now at stake, which sets the penalty
+	Width float64 // of the rounded corner, relative to each price's scale
+	Steps int
+}
+
+// A round is the augmented Lagrangian, as a function of the change in the prices,
+// then in μ, then in each ν.
+type round struct {
+	*Pool
+	w       *Workspace
+	penalty float64
+	shelves []*shelf
+	base    []float64 // the heights before any change
+	x       []float64
+	task    func(int)
+}
+
+// Improve takes one step of the method of multipliers.
+func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) {
+	p.Columns = slices.DeleteFunc(p.Columns, func(c Column) bool { return c.idle >= idleRounds })
+	r := &round{Pool: p, w: w, penalty: 1 / (softness * pace.Gap * p.Unit)}
+	r.task = r.evaluateShelf
+	count := p.shelvesFor(len(p.Columns))
+	p.prepare(w, count, pace.Width, min(max(reachFactor*p.moved, reachMin), reachMax))
+	r.shelves = w.shelves[:count]
+	p.team.For(count, func(at int) {
+		s := r.shelves[at]
+		s.cover, s.counts = sized(s.cover, p.items.n), sized(s.counts, len(p.Counts))
+		for c := at; c < len(p.Columns) && ctx.Err() == nil; c += count {
+			p.shelve(w, s, &p.Columns[c])
+		}
+		s.amounts = sized(s.amounts, len(s.ends))
+	})
+	if ctx.Err() != nil {
+		return
+	}
+
+	n := p.items.n
+	r.base = append(w.limits[:0], w.heights...)
+	metric := w.descent.start(n + 1 + len(p.Counts))
+	for i, scale := range p.items.scale {
+		if metric[i] = 0; scale > 0 {
+			metric[i] = 1 / scale
+		}
+	}
+	metric[n] = p.Unit / float64(p.space.K)
+	for b := range p.Counts {
+		metric[n+1+b] = p.Unit
+	}
+	change := w.descent.minimize(ctx, r.gradient, pace.Steps)
+
+	p.movePrices(change)
+	p.moved = slices.Max(change[:n])
+	p.Level += change[n]
+	for b := range p.Counts {
+		m := &p.Counts[b]
+		m.Nu += change[n+1+b]
+		m.slack = max(0, m.slack-r.penalty*m.Nu)
+	}
+	for i := range p.Columns {
+		c, amount := &p.Columns[i], r.shelves[i%count].amounts[i/count]
+		if c.Amount, c.idle = amount, c.idle+1; amount > 0 {
+			c.idle = 0
+		}
+	}
+}
+
+// shelvesFor says how many tasks should share some columns. Each has a cover to
+// clear and add up, so each needs enough columns to repay that.
+func (p *Pool) shelvesFor(columns int) int {
+	entries := float64(columns) * (2*float64(p.space.N)/float64(p.space.K) + 50)
+	shelves := math.Sqrt(2 * entries / (shelfWork + 4*float64(p.space.N)))
+	return min(1<<max(0, math.Ilogb(shelves+0.5)), 16)
+}
+
+// gradient writes the gradient at x.
+func (r *round) gradient(x, out []float64) {
+	n := r.items.n
+	r.x = x
+	kernel.Combine(r.w.heights, r.base, 0.5/r.w.width, x)
+	r.team.For(len(r.shelves), r.task)
+
+	cover := r.shelves[0].cover
+	out[n] = float64(r.space.K)
+	for b, m := range r.Counts {
+		count, change := &r.rules.Counts[b], x[n+1+b]
+		out[n+1+b] = countAnchor*change/r.Unit - count.Sign*count.Limit - max(0, m.slack-r.penalty*(m.Nu+change))
+	}
+	for at, s := range r.shelves {
+		if at > 0 {
+			kernel.Combine(cover, cover, 1, s.cover)
+		}
+		out[n] -= s.amount
+		for b, amount := range s.counts {
+			out[n+1+b] += r.rules.Counts[b].Sign * amount
+		}
+	}
+	kernel.Combine(cover, cover, priceAnchor, x)
+	kernel.Multiply(out, cover, 1, r.items.scale)
+	kernel.Combine(out, out[:n], -1, r.items.scale)
+	r.w.work += float64(n) * 3
+}
+
+func (r *round) evaluateShelf(at int) {
+	s, n := r.shelves[at], r.items.n
+	clear(s.cover)
+	clear(s.counts)
+	total := 0.0
+	for place := range s.ends {
+		i := at + place*len(r.shelves)
+		c, l := &r.Columns[i], s.list(place)
+		allowed := r.Level + r.x[n] - c.Amount/r.penalty
+		for _, b := range c.counts {
+			allowed -= r.rules.Counts[b].Sign * (r.Counts[b].Nu + r.x[n+1+int(b)])
+		}
+		amount := r.penalty * (r.gain(r.w, s, c, l, allowed) - allowed)
+		if s.amounts[place] = max(amount, 0); amount <= 0 {
+			continue
+		}
+		total += amount
+		for _, b := range c.counts {
+			s.counts[b] += amount
+		}
+		kernel.Scatter(l.starts, s.shares, s.cover, amount)
+	}
+	s.amount = total
+}

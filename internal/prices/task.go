@@ -1,0 +1,271 @@
+package prices
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+
+	"github.com/exactclust/exactclust/internal/prices/boxes"
+	"github.com/exactclust/exactclust/internal/prices/pool"
+	"github.com/exactclust/exactclust/internal/prices/space"
+	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/proof"
+	"github.com/exactclust/exactclust/internal/search"
+)
+
+var T = space.Tune
+var verbose = T("v", 0) > 0
+
+// An inheritance is what a node leaves to its children.
+type inheritance struct {
+	state      pool.State
+	searchWork float64
+	bound      float64
+	stalls     int // how many splits in a row have barely raised the bound
+}
+
+// A task is the work on one node.
+type task struct {
+	*Bounder
+	leaf   *proof.Leaf
+	parent *inheritance
+	rules  *space.Rules
+	pool   *pool.Pool
+	random *rand.Rand
+
+	cost      float64   // of the incumbent
+	bound     float64   // the best certified, inherited or our own
+	own       float64   // the best that our own prices seem to give
+	history   []float64 // own, after each round
+	violation float64   // how far the greatest gain lies above μ, relative to a cluster's cost
+	narrowing float64   // what the smoothing width has been multiplied by
+	narrowed  int       // the round in which that last changed
+
+	searchWork  float64 // of the last box search
+	sinceSearch float64 // the work done since
+	roundWork   float64
+	exact       bool // whether the last round's violation came from a whole box search
+}
+
+// Step implements search.Task.
+func (t *task) Step(ctx context.Context, goal search.Goal) search.Report {
+	w := t.workspaces.Get().(*pool.Workspace)
+	defer t.workspaces.Put(w)
+	var report search.Report
+
+	fresh := t.follow(goal.Best)
+	pace := t.pace()
+	if !fresh {
+		t.pool.Improve(ctx, w, pace)
+	}
+	t.roundWork = w.Work()
+	found, estimate := t.price(ctx, w, goal, pace.Width, &report)
+	t.own = max(t.own, estimate)
+	t.history = append(t.history, t.own)
+	if verbose {
+		fmt.Fprintf(os.Stderr, "d%d r%d est=%.2e lp=%.2e viol=%.2e mu=%.3f pool=%d sup=%d found=%d exact=%v mw=%.0fus sw=%.0fus\n", len(t.leaf.Path), len(t.history), 1-estimate/t.cost, 1-estimate/t.cost-t.violation, t.violation, t.pool.Level/t.pool.Unit, len(t.pool.Columns), len(t.pool.Support()), len(found), t.exact, t.roundWork/1e3, t.searchWork/1e3)
+	}
+
+	if t.bound < goal.Cutoff && !report.Exhausted && ctx.Err() == nil {
+		stalled := t.stalled()
+		if stalled || t.roundingDue() {
+			clusters := t.pool.Clusters(w, pace.Width)
+			report.Found = t.round(ctx, clusters, goal.Best)
+			if stalled && !(report.Found.Labels != nil && report.Found.Cost < t.cost*(1-1e-12)) {
+				t.split(clusters, &report)
+			}
+		}
+		if report.Split == nil {
+			t.pool.Admit(found, int(T("adk", 10))*t.space.K+int(T("ad0", 30)))
+		}
+	}
+	report.Work += t.roundWork + w.Work()
+	return report
+}
+
+// follow takes in a new incumbent. It reports whether the prices are a fresh guess.
+func (t *task) follow(best problem.Clustering) (fresh bool) {
+	if best.Cost == t.cost {
+		return false
+	}
+	t.cost = best.Cost
+	switch {
+	case t.pool == nil && t.parent != nil:
+		t.begin(t.parent.state, 1-t.bound/t.cost)
+		t.searchWork = t.parent.searchWork
+	case t.pool == nil || best.Cost < 0.7*t.pool.Unit*float64(t.space.K):
+		t.begin(t.firstPrices(best), 0.1)
+		return true
+	default:
+		for _, c := range t.columnsOf(best) {
+			t.pool.Add(c)
+		}
+	}
+	return false
+}
+
+func (t *task) begin(state pool.State, violation float64) {
+	t.pool, t.violation = pool.New(t.space, t.rules, state, t.team), violation
+	t.history, t.narrowing, t.narrowed = nil, 1, 0
+	t.random = rand.New(rand.NewPCG(uint64(len(t.leaf.Path)), math.Float64bits(t.bound)))
+}
+
+// gap is the relative gap that the node's prices seem to leave.
+func (t *task) gap() float64 { return min(max(1-max(t.own, t.bound)/t.cost, 1e-13), 1) }
+
+// pace ties the penalty and the smoothing to the error that remains.
+func (t *task) pace() pool.Pace {
+	gap := min(max(t.gap(), T("pv", 0.1)*t.violation), T("gmax", 0.03))
+	if t.parent != nil {
+		// A new decision jolts the prices, and a stiff penalty would make them overshoot.
+		gap = max(gap, math.Ldexp(T("jolt", 0.004), -len(t.history)))
+	}
+	width := T("eps", 0.45) * math.Sqrt(gap) * t.narrowing
+	if !t.space.Objective.Squared() {
+		width *= T("epse", 0.5)
+	}
+	return pool.Pace{Gap: gap, Width: width, Steps: int(T("it", 50))}
+}
+
+// price finds centres that gain too much, and estimates the bound that the present
+// prices give. When it runs a box search, it also certifies that bound.
+func (t *task) price(ctx context.Context, w *pool.Workspace, goal search.Goal, width float64, report *search.Report) (found []space.Candidate, estimate float64) {
+	k, level, nu := float64(t.space.K), t.pool.Level, t.pool.Nu()
+	income, margin := t.income(nu)
+	// The greatest gain that would finish the node.
+	finishing := (income - margin - (2*goal.Cutoff-t.space.Restore(goal.Cutoff))*(1+8*problem.Epsilon)) / k
+	greatest := level
+	t.exact = false
+	t.sinceSearch += t.roundWork
+
+	if t.climbing() {
+		found, greatest = t.pool.Climb(ctx, w, t.climbingStarts(), width*T("cw", 0.1))
+		work := w.Work()
+		report.Work, t.sinceSearch = report.Work+work, t.sinceSearch+work
+		promising := greatest <= finishing || len(found) == 0
+		if !promising && !t.stalling() && t.sinceSearch < T("due", 4)*t.searchWork+T("due0", 2e7) {
+			t.violation = (greatest - level) / t.pool.Unit
+			return found, t.space.Restore(income - k*greatest)
+		}
+	}
+
+	query := boxes.Query{
+		Rules: t.rules, Prices: t.pool.Prices, Shifts: make([]float64, len(nu)), Level: level,
+		Threshold: max(finishing, level+T("tol", 0.05)*min(t.violation, t.gap())*t.pool.Unit, level+T("tolc", 1.5)*(greatest-level)),
+		Wanted:    10*t.space.K + 30, Budget: 4*(t.searchWork+t.sinceSearch) + 2e7,
+	}
+	if greatest <= finishing {
+		query.Threshold = finishing
+		query.Level = min(level, finishing-1e-3*(goal.Best.Cost-goal.Cutoff)/k)
+	}
+	for b, count := range t.rules.Counts {
+		query.Shifts[b] = count.Sign * nu[b]
+	}
+	answer := t.boxes.Search(ctx, query)
+	t.searchWork, t.sinceSearch, t.exact = answer.Work, 0, !answer.Cut
+	report.Work += answer.Work
+
+	bound := math.Inf(1) // if every place is forbidden
+	if !math.IsInf(answer.Bound, -1) {
+		bound = t.space.Restore(income - margin - k*answer.Bound - 4*problem.Epsilon*k*math.Abs(answer.Bound))
+	}
+	if bound > t.bound {
+		t.bound, report.Certificate = bound, t.certificate(bound, nu)
+	}
+	floor := margin + k*answer.Margin + t.cost - t.space.Restore(t.cost)
+	report.Exhausted = t.exact && t.cost-t.bound <= 8*floor
+	if answer.Cut && t.climbing() {
+		for _, c := range answer.Found {
+			greatest = max(greatest, c.Gain)
+		}
+	} else {
+		greatest = answer.Bound
+	}
+	t.violation = max(0, greatest-level) / t.pool.Unit
+	return append(found, answer.Found...), t.space.Restore(income - k*greatest)
+}
+
+// income returns Σλ + Σ sign·limit·ν, and a margin for its rounding.
+func (t *task) income(nu []float64) (income, margin float64) {
+	var sum problem.Sum
+	for _, price := range t.pool.Prices[:t.space.N] {
+		sum.Add(price)
+		margin += math.Abs(price)
+	}
+	for b, count := range t.rules.Counts {
+		sum.Add(count.Sign * count.Limit * nu[b])
+		margin += count.Limit * nu[b]
+	}
+	return sum.Value(), 8 * problem.Epsilon * margin
+}
+
+func (t *task) certificate(bound float64, nu []float64) *proof.Certificate {
+	points := make([]float64, t.space.N)
+	for slot, point := range t.space.Point {
+		points[point] = t.pool.Prices[slot]
+	}
+	return &proof.Certificate{Bound: bound, Depth: len(t.leaf.Path), Prices: &proof.Prices{Points: points, Counts: nu}}
+}
+
+// climbing reports whether box searches are too dear to run in every round.
+func (t *task) climbing() bool {
+	if t.searchWork == 0 {
+		return t.space.D > 2 && t.space.Objective != problem.GreatCircle || t.space.Rationed
+	}
+	return t.searchWork > T("climb", 2)*t.roundWork+1e5
+}
+
+// climbingStarts returns the fractional solution's centres, and as many again that are moved toward random points.
+func (t *task) climbingStarts() []pool.Column {
+	starts := t.pool.Support()
+	if len(t.pool.Columns) == 0 {
+		return nil
+	}
+	for i := range int(T("ck", 6))*t.space.K + int(T("c0", 20)) {
+		c, center := t.pool.Columns[t.random.IntN(len(t.pool.Columns))], make([]float64, t.space.D)
+		t.space.Position(t.random.IntN(t.space.N), center)
+		if i%2 == 0 {
+			for j, v := range c.Center {
+				center[j] = v + T("cj", 0.15)*(center[j]-v)
+			}
+		} else {
+			c.Mass = t.space.Nearest(t.space.Total / float64(t.space.K) * (0.3 + 1.2*t.random.Float64()))
+		}
+		c.Center = center
+		starts = append(starts, c)
+	}
+	return starts
+}
+
+// stalling reports whether more rounds would do little for the bound.
+func (t *task) stalling() bool {
+	rounds, patience := len(t.history), int(T("pat0", 12))
+	if t.parent != nil {
+		patience = int(T("pat", 6))
+	}
+	lag := int(T("lag", 5))
+	if rounds <= patience || rounds-t.narrowed < lag {
+		return false
+	}
+	slow := t.own-t.history[rounds-lag] < T("slow", 0.1)*(t.cost-t.own)
+	return slow && t.violation < T("sv", 0.25)*t.gap() || slow && rounds-t.narrowed > 100
+}
+
+// stalled reports whether to branch. Smoothing that is tied to the gap can itself
+// sustain the gap, so the first answer to a stall is to narrow it.
+func (t *task) stalled() bool {
+	if !t.stalling() || !t.exact && len(t.history) < 200 {
+		return false
+	}
+	if t.narrowing == 1 && t.parent == nil {
+		t.narrowing, t.narrowed = 0.25, len(t.history)
+		return false
+	}
+	return true
+}
+
+func (t *task) roundingDue() bool {
+	return len(t.history)%int(T("rnd", 4)) == 0
+}
