@@ -41,12 +41,12 @@ const (
 	rows     = "1.5,2.25\n3,-4\n5.5,6\n"
 )
 
-type textCase struct {
+type fileCase struct {
 	name, content, want string
 	options             Options
 }
 
-var readable = []textCase{
+var readable = []fileCase{
 	// Separators
 	{name: "bars", content: "x|y\n1.5|2.25\n3|-4\n5.5|6\n", want: named},
 	{name: "markdown", content: "```\n| x | y |\n|---|--:|\n| 1.5 | 2.25 |\n| 3 | -4 |\n| 5.5 | 6 |\n```\n", want: named},
@@ -154,7 +154,7 @@ var readable = []textCase{
 	{name: "money", content: "x,y\n$1.50,$2.25\n$3,($4.00)\n$5.50,$6\n", want: named},
 }
 
-var refused = []textCase{
+var refused = []fileCase{
 	{name: "only comments", content: "# nothing\n", want: "no data"},
 	{name: "one name", content: "x\n", want: "no data"},
 	{name: "all dropped", content: "x,y\n1,NA\nNA,2\n", options: Options{DropMissing: true}, want: "every row has a missing value"},
@@ -227,8 +227,11 @@ var refused = []textCase{
 	{name: "swapped names", content: "lon,lat\n" + rows, options: Options{Geo: true, Columns: []string{"lon", "lat"}}, want: "--geo lat,lon"},
 }
 
-func TestReadsTextAsPeopleSaveIt(t *testing.T) {
-	for _, c := range readable {
+func TestReadsTextAsPeopleSaveIt(t *testing.T) { expectTables(t, readable) }
+func TestRefusalsNameTheirCause(t *testing.T)  { expectRefusals(t, refused) }
+
+func expectTables(t *testing.T, cases []fileCase) {
+	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			table, err := readString(c.content, c.options)
 			if err != nil {
@@ -241,8 +244,8 @@ func TestReadsTextAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
-func TestRefusalsNameTheirCause(t *testing.T) {
-	for _, c := range refused {
+func expectRefusals(t *testing.T, cases []fileCase) {
+	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			table, err := readString(c.content, c.options)
 			if err == nil {

@@ -1,0 +1,39 @@
+package table
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestStandardize(t *testing.T) {
+	for _, c := range []struct{ content, weights, want string }{
+		{"x,y\n10,0.1\n30,0.1\n", "", "[[-1 0] [1 0]]"},
+		{"x\n-1e308\n1e308\n", "", "[[-1] [1]]"},
+		{"x\n1000000001\n1000000003\n", "", "[[-1] [1]]"},
+		{"x,w\n0,4\n5,1\n9,0\n", "w", "[[-0.5] [2] [4]]"}, // as four rows of 0 and one of 5
+	} {
+		table := must(readString(c.content, Options{Standardize: true, Weights: c.weights}))
+		if got := fmt.Sprint(table.Points); got != c.want {
+			t.Errorf("from %q got %s, want %s", c.content, got, c.want)
+		}
+		if got, want := fmt.Sprint(table.InFileUnits(table.Points)), fmt.Sprint(table.Original); got != want {
+			t.Errorf("%s comes back as %s", want, got)
+		}
+	}
+}
+
+func TestHints(t *testing.T) {
+	for content, want := range map[string]string{
+		"age,income\n20,1000\n40,9000\n":   "column income spreads 400 times as widely",
+		"Longitude,Latitude\n2,48\n0,51\n": "use --geo Latitude,Longitude",
+		"x,class\n1.5,1\n2.5,2\n":          "column class is used as a coordinate",
+		"9 2\n1.5 2.5\n3.5 4.5\n":          "7 rows are lost",
+		"x,y,constant\n1,2,5\n3,5,5\n":     "",
+	} {
+		got := strings.Join(must(readString(content, Options{})).Hints, "\n")
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("from %q got %q, want %q", content, got, want)
+		}
+	}
+}
