@@ -67,19 +67,20 @@ func (j *job) objectiveName() string {
 // describeStart says how far the user's own labels are from the optimum.
 func describeStart(r exactclust.Result) string {
 	costs := "cost " + formatCost(r.StartCost)
-	switch excess := r.StartCost - r.Cost; {
-	case excess < -exactclust.DefaultGap*r.Cost:
+	above := func(base float64) string { return formatPercent(max(r.StartCost-base, 0) / base) }
+	switch {
+	case r.StartCost < r.Cost*(1-exactclust.DefaultGap):
 		return costs + ", but it breaks the constraints"
 	case r.Moved == 0 && r.Status == exactclust.Optimal:
 		return costs + ", which is the optimum"
 	case r.Cost == 0:
 		costs += ", where the optimum is 0"
 	case r.Status == exactclust.Optimal:
-		costs += fmt.Sprintf(", %.3g%% above the optimum", 100*max(excess, 0)/r.Cost)
+		costs += fmt.Sprintf(", %s above the optimum", above(r.Cost))
 	case r.LowerBound > 0:
-		costs += fmt.Sprintf(", between %.3g%% and %.3g%% above the optimum", 100*max(excess, 0)/r.Cost, 100*(r.StartCost/r.LowerBound-1))
+		costs += fmt.Sprintf(", between %s and %s above the optimum", above(r.Cost), above(r.LowerBound))
 	default:
-		costs += fmt.Sprintf(", at least %.3g%% above the optimum", 100*max(excess, 0)/r.Cost)
+		costs += fmt.Sprintf(", at least %s above the optimum", above(r.Cost))
 	}
 	return costs + "; " + table.Count(r.Moved, "row") + " moved"
 }
@@ -151,9 +152,16 @@ func formatRoughly(v float64) string {
 func formatGap(gap float64) string {
 	const leastPercent = 1e-4
 	if gap >= leastPercent {
-		return fmt.Sprintf("%.3g%%", 100*gap)
+		return formatPercent(gap)
 	}
 	return fmt.Sprintf("%.2g", gap)
+}
+
+func formatPercent(share float64) string {
+	if share >= 1 {
+		return fmt.Sprintf("%.0f%%", 100*share)
+	}
+	return fmt.Sprintf("%.3g%%", 100*share)
 }
 
 func formatTime(d time.Duration) string { return fmt.Sprintf("%.3f s", d.Seconds()) }

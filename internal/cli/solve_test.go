@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/exactclust/exactclust"
+)
+
+// noise is a table that no search soon closes.
+func noise(rows int) io.Reader {
+	var table bytes.Buffer
+	random := rand.New(rand.NewPCG(1, 2))
+	for range rows {
+		fmt.Fprintln(&table, random.Float64(), random.Float64(), random.Float64(), random.Float64())
+	}
+	return &table
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(b []byte) (int, error) { return f(b) }
+
+func TestASignalEndsTheSearchAndKeepsItsOutputs(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a process cannot signal itself")
+	}
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		var once sync.Once
+		log := writerFunc(func(line []byte) (int, error) {
+			if bytes.Contains(line, []byte("lower bound")) {
+				self, _ := os.FindProcess(os.Getpid())
+				once.Do(func() { _ = self.Signal(signal) })
+			}
+			return len(line), nil
+		})
+		var stdout bytes.Buffer
+		path := filepath.Join(t.TempDir(), "out.csv")
+		status := Run(t.Context(), []string{"solve", "-", "-k", "9", "--json", "-o", path}, noise(300), &stdout, log)
+		var r resultJSON
+		if err := json.Unmarshal(stdout.Bytes(), &r); err != nil || status != exitOK || r.Status != exactclust.Interrupted {
+			t.Errorf("%v: got exit status %d, %q and %v", signal, status, r.Status, err)
+		}
+		if rows, _ := os.ReadFile(path); bytes.Count(rows, []byte("\n")) != 300 {
+			t.Errorf("%v: the output has %d bytes", signal, len(rows))
+		}
+	}
+}
+
+func TestAClosedPipeIsQuietButAFullDiskIsNot(t *testing.T) {
+	for cause, want := range map[syscall.Errno]int{syscall.EPIPE: exitOK, syscall.ENOSPC: exitFailure} {
+		for _, args := range [][]string{{"distances", "-", "-q"}, {"solve", "-", "-q", "-k", "1"}} {
+			var stderr bytes.Buffer
+			status := Run(t.Context(), args, noise(100), writerFunc(func([]byte) (int, error) { return 0, cause }), &stderr)
+			if status != want || (stderr.Len() == 0) != (want == exitOK) {
+				t.Errorf("%s on %v: got status %d and %q", args[0], cause, status, &stderr)
+			}
+		}
+	}
+}
+
+func TestAPrintedBoundIsNeverRoundedUp(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 1000 {
+		bound := random.ExpFloat64() * float64(int64(1)<<random.IntN(60)) / 1e9
+		if printed, _ := strconv.ParseFloat(formatBound(bound), 64); printed > bound || printed < bound*(1-1e-11) {
+			t.Fatalf("%v is printed as %v", bound, printed)
+		}
+	}
+	if got := formatBound(23.812499999999996); got != "23.8124999999" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheLogKeepsItsPace(t *testing.T) {
+	for _, terminal := range []bool{false, true} {
+		var out strings.Builder
+		log := &solverLog{w: &out, terminal: terminal}
+		const events = 60_000 // a minute of them
+		for i := range events {
+			p := exactclust.Progress{K: 3, Cost: 100, LowerBound: float64(i) / 1000, Nodes: i, Elapsed: time.Duration(i) * time.Millisecond}
+			if i < 1000 {
+				p.Source = "heuristic"
+			}
+			log.record(p)
+		}
+		log.finish()
+		text := out.String()
+		if rows, headers := strings.Count(text, " s\n"), strings.Count(text, "found by"); rows < 40 || rows > 70 || headers != 1+(rows-1)/rowsPerHeader {
+			t.Errorf("got %d rows and %d headers", rows, headers)
+		}
+		if live := strings.Count(text, "Ctrl-C"); terminal != (live > 0) || live > 600 || !terminal && strings.Contains(text, "\r") {
+			t.Errorf("on a terminal: %v, but got %d live lines", terminal, live)
+		}
+		if last := text[strings.LastIndex(text[:len(text)-2], "\n"):]; !strings.Contains(last, "59.999") {
+			t.Errorf("the log ends with %q", last)
+		}
+	}
+}
