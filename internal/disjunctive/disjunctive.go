@@ -43,7 +43,7 @@ func Solve(ctx context.Context, run *search.Run) error {
 // bound is +Inf if p is infeasible. Labels, which may be nil, are a good clustering
 // to start from. Bound runs on the caller's thread, and p must not be refused.
 func Bound(ctx context.Context, p *problem.Problem, labels []int, work float64) (bound float64, finished bool) {
-	run := search.NewRun(p, nil, 2*suffixGap)
+	run := search.NewRun(p, nil, 4*suffixGap)
 	if labels != nil && p.Feasible(labels) {
 		run.Offer(p.Evaluate(labels), "start")
 	}
@@ -67,9 +67,9 @@ func SolveWithin(ctx context.Context, run *search.Run, work float64) error {
 		run.Tell(search.Event{})
 	}
 	for first := b.space.Items() - 1; first >= 0 && !run.Closed(); first-- {
-		gap := min(run.Gap/2, suffixGap)
-		if first == 0 {
-			gap = run.Gap / 2
+		gap := run.Gap / 4 // half of what closes the run, which leaves room for rounding
+		if first > 0 {
+			gap = min(gap, suffixGap)
 		}
 		finished := b.solveSuffix(first, gap, guide)
 		if run.Nodes = nodesBefore + b.nodes; first == 0 && b.best != nil {

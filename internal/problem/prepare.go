@@ -18,7 +18,7 @@ type Prepared struct {
 	// Units leads back to the user's numbers.
 	Units Units
 
-	pointOf []int // each row's point of Core, or -1; nil when Core is Rows
+	pointOf []int32 // each row's point of Core, or -1; nil when Core is Rows
 }
 
 // Prepare checks the input and rescales it. It copies what it changes.
@@ -51,39 +51,57 @@ func Prepare(in *Input) (*Prepared, error) {
 // every objective, since each would choose the cluster that the other does.
 func (pr *Prepared) mergeRows() {
 	rows := pr.Rows
-	pointOf, firsts := make([]int, rows.N), make([]int, 0, rows.N)
-	// An open-addressed table of point+1: a map keyed by slices would cost more than many solves.
-	shift := bits.LeadingZeros64(uint64(2 * rows.N))
-	table := make([]uint32, 1<<(64-shift))
-	for i := range rows.N {
-		if rows.W[i] == 0 {
-			pointOf[i] = -1
-			continue
-		}
-		point := rows.Point(i)
-		slot := hash(point) >> shift
-		for table[slot] != 0 && !slices.Equal(point, rows.Point(firsts[table[slot]-1])) {
-			slot = (slot + 1) & uint64(len(table)-1)
-		}
-		if table[slot] == 0 {
-			firsts = append(firsts, i)
-			table[slot] = uint32(len(firsts))
-		}
-		pointOf[i] = int(table[slot]) - 1
-	}
-	if len(firsts) == rows.N {
+	pointOf, distinct := rows.firstEquals()
+	if distinct == rows.N {
 		return
 	}
-	pr.Core, pr.pointOf = rows.Subset(firsts), pointOf
-	weights := make([]Sum, len(firsts))
-	for i, point := range pointOf {
-		if point >= 0 {
-			weights[point].Add(rows.W[i])
+	core := &Problem{
+		N: distinct, D: rows.D, K: min(rows.K, distinct), Objective: rows.Objective, MinSize: 1, MaxSize: distinct,
+		X: make([]float64, distinct*rows.D), W: make([]float64, 0, distinct),
+	}
+	lost := make([]float64, distinct) // what each weight's sum has rounded away
+	for i, first := range pointOf {
+		switch {
+		case int(first) == i:
+			pointOf[i] = int32(len(core.W))
+			for j, v := range rows.Point(i) {
+				core.X[len(core.W)*rows.D+j] = v
+			}
+			core.W = append(core.W, rows.W[i])
+		case first >= 0:
+			point := pointOf[first]
+			sum := Sum{core.W[point], lost[point]}
+			sum.Add(rows.W[i])
+			pointOf[i], core.W[point], lost[point] = point, sum.high, sum.low
 		}
 	}
-	for point := range weights {
-		pr.Core.W[point] = weights[point].Value()
+	addScaled(core.W, 1, lost)
+	pr.Core, pr.pointOf = core, pointOf
+}
+
+// firstEquals returns the first point equal to each, or -1 if it has no weight, and
+// the number that are their own first.
+func (p *Problem) firstEquals() (firsts []int32, distinct int) {
+	// An open-addressed table: a map keyed by slices would cost more than many solves. An
+	// entry is point+1, under spare bits of its hash, which save most looks at other points.
+	shift, pointBits := bits.LeadingZeros64(uint64(2*p.N)), uint32(1)<<bits.Len(uint(p.N))-1
+	table, firsts := make([]uint32, 1<<(64-shift)), make([]int32, p.N)
+	for i := range p.N {
+		if firsts[i] = -1; p.W[i] == 0 {
+			continue
+		}
+		h := hash(p.Point(i))
+		for slot, tag := h>>shift, uint32(h>>8)&^pointBits; firsts[i] < 0; slot = (slot + 1) & uint64(len(table)-1) {
+			entry := table[slot]
+			if other := int(entry&pointBits) - 1; entry == 0 {
+				table[slot], firsts[i] = tag|uint32(i+1), int32(i)
+				distinct++
+			} else if entry&^pointBits == tag && slices.Equal(p.Point(i), p.Point(other)) {
+				firsts[i] = int32(other)
+			}
+		}
 	}
+	return firsts, distinct
 }
 
 func hash(point []float64) uint64 {
@@ -128,7 +146,11 @@ func (pr *Prepared) RowClustering(core Clustering) Clustering {
 			labels[i], held[point] = core.Labels[point], true
 		}
 	}
-	return rows.Evaluate(labels)
+	if pr.Core.K < rows.K {
+		return rows.Evaluate(labels)
+	}
+	core.Labels = labels // each cluster has the same weight at the same places
+	return core
 }
 
 func nearest(point, centers []float64) int {

@@ -50,8 +50,7 @@ func (u *Units) apply(in *Input, rows *Problem) bool {
 	lo, hi := rows.Extent()
 	reach := 0.0
 	for j := range u.Origin {
-		if lo[j] > 0 && hi[j] <= 2*lo[j] || hi[j] < 0 && lo[j] >= 2*hi[j] {
-			u.Origin[j] = lo[j]
+		if u.Origin[j] = ExactOrigin(lo[j], hi[j]); u.Origin[j] != 0 {
 			for i := range rows.N {
 				rows.X[i*rows.D+j] -= lo[j]
 			}
@@ -63,6 +62,14 @@ func (u *Units) apply(in *Input, rows *Problem) bool {
 	// but only CheckCost's test for a cost of exactly 0 could miss them.
 	u.flushed = !scale(rows.X, -u.LengthExponent)
 	return exact
+}
+
+// ExactOrigin returns lo if subtracting it from any value up to hi is exact, and otherwise 0.
+func ExactOrigin(lo, hi float64) float64 {
+	if lo > 0 && hi <= 2*lo || hi < 0 && lo >= 2*hi {
+		return lo
+	}
+	return 0
 }
 
 // scale multiplies values by 2^exponent, and reports whether that was exact.

@@ -8,6 +8,7 @@ import (
 	"github.com/exactclust/exactclust/internal/brute"
 	"github.com/exactclust/exactclust/internal/disjunctive"
 	"github.com/exactclust/exactclust/internal/heuristic"
+	"github.com/exactclust/exactclust/internal/line"
 	"github.com/exactclust/exactclust/internal/prices"
 	"github.com/exactclust/exactclust/internal/problem"
 	"github.com/exactclust/exactclust/internal/search"
@@ -15,8 +16,13 @@ import (
 
 var methods = map[string]method{
 	"brute":       {refuses: brute.Refuses, solve: brute.Solve},
-	"disjunctive": {refuses: disjunctive.Refuses, solve: disjunctive.Solve},
+	"disjunctive": {refuses: disjunctive.Refuses, solve: afterHeuristic(branchOnPoints)},
+	"line":        {refuses: line.Refuses, solve: line.Solve},
 	"prices":      {refuses: func(*problem.Problem) error { return nil }, solve: afterHeuristic(branchOnPrices)},
+}
+
+func branchOnPoints(ctx context.Context, run *search.Run, _ *heuristic.Searcher) {
+	_ = disjunctive.Solve(ctx, run) // with an incumbent, it cannot find the problem infeasible
 }
 
 func branchOnPrices(ctx context.Context, run *search.Run, searcher *heuristic.Searcher) {
