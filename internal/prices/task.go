@@ -26,6 +26,12 @@ type inheritance struct {
 	stalls     int // how many splits in a row have barely raised the bound
 }
 
+// A record is where a round left the node.
+type record struct {
+	own        float64
+	fractional float64 // about what the fractional solution costs
+}
+
 // A task is the work on one node.
 type task struct {
 	*Bounder
@@ -38,14 +44,14 @@ type task struct {
 	cost      float64   // of the incumbent
 	bound     float64   // the best certified, inherited or our own
 	own       float64   // the best that our own prices seem to give
-	history   []float64 // own, after each round
+	history   []record
 	violation float64   // how far the greatest gain lies above μ, relative to a cluster's cost
 	narrowing float64   // what the smoothing width has been multiplied by
-	narrowed  int       // the round in which that last changed
 
 	searchWork  float64 // of the last box search
 	sinceSearch float64 // the work done since
 	roundWork   float64
+	budget float64 // for one box search
 	exact       bool // whether the last round's violation came from a whole box search
 }
 
@@ -57,19 +63,26 @@ func (t *task) Step(ctx context.Context, goal search.Goal) search.Report {
 
 	fresh := t.follow(goal.Best)
 	pace := t.pace()
+	hidden := 0.0
 	if !fresh {
-		t.pool.Improve(ctx, w, pace)
+		hidden = t.pool.Improve(ctx, w, pace)
 	}
 	t.roundWork = w.Work()
 	found, estimate := t.price(ctx, w, goal, pace.Width, &report)
 	t.own = max(t.own, estimate)
-	t.history = append(t.history, t.own)
+	income, _ := t.income(t.pool.Nu())
+	t.history = append(t.history, record{t.own, income - float64(t.space.K)*t.pool.Level + hidden})
+	if hidden > T("hid", 0.3)*t.gap()*t.cost {
+		t.narrowing *= 0.5
+	} else if hidden < T("hid2", 0.03)*t.gap()*t.cost {
+		t.narrowing = min(1, t.narrowing*1.5)
+	}
 	if verbose {
-		fmt.Fprintf(os.Stderr, "d%d r%d est=%.2e lp=%.2e viol=%.2e mu=%.3f pool=%d sup=%d found=%d exact=%v mw=%.0fus sw=%.0fus\n", len(t.leaf.Path), len(t.history), 1-estimate/t.cost, 1-estimate/t.cost-t.violation, t.violation, t.pool.Level/t.pool.Unit, len(t.pool.Columns), len(t.pool.Support()), len(found), t.exact, t.roundWork/1e3, t.searchWork/1e3)
+		fmt.Fprintf(os.Stderr, "d%d r%d est=%.2e lp=%.2e viol=%.2e nar=%.2g mu=%.3f pool=%d sup=%d found=%d exact=%v mw=%.0fus sw=%.0fus\n", len(t.leaf.Path), len(t.history), 1-estimate/t.cost, 1-t.history[len(t.history)-1].fractional/t.cost, t.violation, t.narrowing, t.pool.Level/t.pool.Unit, len(t.pool.Columns), len(t.pool.Support()), len(found), t.exact, t.roundWork/1e3, t.searchWork/1e3)
 	}
 
 	if t.bound < goal.Cutoff && !report.Exhausted && ctx.Err() == nil {
-		stalled := t.stalled()
+		stalled := t.stalling(goal.Cutoff) && t.exact
 		if stalled || t.roundingDue() {
 			clusters := t.pool.Clusters(w, pace.Width)
 			report.Found = t.round(ctx, clusters, goal.Best)
@@ -93,8 +106,8 @@ func (t *task) follow(best problem.Clustering) (fresh bool) {
 	t.cost = best.Cost
 	switch {
 	case t.pool == nil && t.parent != nil:
-		t.begin(t.parent.state, 1-t.bound/t.cost)
 		t.searchWork = t.parent.searchWork
+		t.begin(t.parent.state, 1-t.bound/t.cost)
 	case t.pool == nil || best.Cost < 0.7*t.pool.Unit*float64(t.space.K):
 		t.begin(t.firstPrices(best), 0.1)
 		return true
@@ -108,7 +121,8 @@ func (t *task) follow(best problem.Clustering) (fresh bool) {
 
 func (t *task) begin(state pool.State, violation float64) {
 	t.pool, t.violation = pool.New(t.space, t.rules, state, t.team), violation
-	t.history, t.narrowing, t.narrowed = nil, 1, 0
+	t.history, t.narrowing = nil, 1
+	t.budget = max(2e7, 2e3*float64(t.space.N*t.space.D), 2*t.searchWork)
 	t.random = rand.New(rand.NewPCG(uint64(len(t.leaf.Path)), math.Float64bits(t.bound)))
 }
 
@@ -145,7 +159,7 @@ func (t *task) price(ctx context.Context, w *pool.Workspace, goal search.Goal, w
 		work := w.Work()
 		report.Work, t.sinceSearch = report.Work+work, t.sinceSearch+work
 		promising := greatest <= finishing || len(found) == 0
-		if !promising && !t.stalling() && t.sinceSearch < T("due", 4)*t.searchWork+T("due0", 2e7) {
+		if !promising && !t.stalling(goal.Cutoff) && t.sinceSearch < T("due", 4)*t.searchWork+T("due0", 2e7) {
 			t.violation = (greatest - level) / t.pool.Unit
 			return found, t.space.Restore(income - k*greatest)
 		}
@@ -154,7 +168,7 @@ func (t *task) price(ctx context.Context, w *pool.Workspace, goal search.Goal, w
 	query := boxes.Query{
 		Rules: t.rules, Prices: t.pool.Prices, Shifts: make([]float64, len(nu)), Level: level,
 		Threshold: max(finishing, level+T("tol", 0.05)*min(t.violation, t.gap())*t.pool.Unit, level+T("tolc", 1.5)*(greatest-level)),
-		Wanted:    10*t.space.K + 30, Budget: 4*(t.searchWork+t.sinceSearch) + 2e7,
+		Wanted:    10*t.space.K + 30, Budget: t.budget,
 	}
 	if greatest <= finishing {
 		query.Threshold = finishing
@@ -166,6 +180,9 @@ func (t *task) price(ctx context.Context, w *pool.Workspace, goal search.Goal, w
 	answer := t.boxes.Search(ctx, query)
 	t.searchWork, t.sinceSearch, t.exact = answer.Work, 0, !answer.Cut
 	report.Work += answer.Work
+	if answer.Cut && (len(answer.Found) == 0 || t.stalling(goal.Cutoff)) {
+		t.budget *= 4
+	}
 
 	bound := math.Inf(1) // if every place is forbidden
 	if !math.IsInf(answer.Bound, -1) {
@@ -212,9 +229,9 @@ func (t *task) certificate(bound float64, nu []float64) *proof.Certificate {
 // climbing reports whether box searches are too dear to run in every round.
 func (t *task) climbing() bool {
 	if t.searchWork == 0 {
-		return t.space.D > 2 && t.space.Objective != problem.GreatCircle || t.space.Rationed
+		return t.space.D > 2 && t.space.Objective != problem.GreatCircle
 	}
-	return t.searchWork > T("climb", 2)*t.roundWork+1e5
+	return t.searchWork > T("climb", 10)*t.roundWork+1e5
 }
 
 // climbingStarts returns the fractional solution's centres, and as many again that are moved toward random points.
@@ -239,31 +256,25 @@ func (t *task) climbingStarts() []pool.Column {
 	return starts
 }
 
-// stalling reports whether more rounds would do little for the bound.
-func (t *task) stalling() bool {
-	rounds, patience := len(t.history), int(T("pat0", 12))
+// stalling reports whether the fractional solution has settled below the cutoff,
+// so that no prices can finish the node, or whether the bound has stopped rising.
+func (t *task) stalling(cutoff float64) bool {
+	rounds, patience, lag := len(t.history), int(T("pat0", 10)), int(T("lag", 3))
 	if t.parent != nil {
 		patience = int(T("pat", 6))
 	}
-	lag := int(T("lag", 5))
-	if rounds <= patience || rounds-t.narrowed < lag {
+	if rounds <= patience {
 		return false
 	}
-	slow := t.own-t.history[rounds-lag] < T("slow", 0.1)*(t.cost-t.own)
-	return slow && t.violation < T("sv", 0.25)*t.gap() || slow && rounds-t.narrowed > 100
-}
-
-// stalled reports whether to branch. Smoothing that is tied to the gap can itself
-// sustain the gap, so the first answer to a stall is to narrow it.
-func (t *task) stalled() bool {
-	if !t.stalling() || !t.exact && len(t.history) < 200 {
-		return false
+	least, most := math.Inf(1), 0.0
+	for _, r := range t.history[rounds-lag:] {
+		least, most = min(least, cutoff-r.fractional), max(most, cutoff-r.fractional)
 	}
-	if t.narrowing == 1 && t.parent == nil {
-		t.narrowing, t.narrowed = 0.25, len(t.history)
-		return false
+	if least > T("flat", 0.7)*most && least > T("sv", 0.3)*(cutoff-t.own) {
+		return true
 	}
-	return true
+	long := int(T("long", 25))
+	return rounds > long && t.own-t.history[rounds-long].own < 0.1*(t.cost-t.own)
 }
 
 func (t *task) roundingDue() bool {

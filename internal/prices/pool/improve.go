@@ -40,8 +40,9 @@ type round struct {
 	task    func(int)
 }
 
-// Improve takes one step of the method of multipliers.
-func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) {
+// Improve takes one step of the method of multipliers. It returns how much the
+// rounded corners hide of the fractional solution's cost.
+func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) (hidden float64) {
 	p.Columns = slices.DeleteFunc(p.Columns, func(c Column) bool { return c.idle >= idleRounds })
 	r := &round{Pool: p, w: w, penalty: 1 / (softness * pace.Gap * p.Unit)}
 	r.task = r.evaluateShelf
@@ -57,7 +58,7 @@ func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) {
 		s.amounts = sized(s.amounts, len(s.ends))
 	})
 	if ctx.Err() != nil {
-		return
+		return 0
 	}
 
 	n := p.items.n
@@ -88,6 +89,28 @@ func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) {
 			c.idle = 0
 		}
 	}
+	p.team.For(count, r.measureHidden)
+	for _, s := range r.shelves {
+		hidden += s.amount
+	}
+	return hidden
+}
+
+// measureHidden sets a shelf's amount to Σ amount·width·σ·share·(1 − share), the
+// reward for fractional shares that rounding the corner amounts to.
+func (r *round) measureHidden(at int) {
+	s, hidden := r.shelves[at], 0.0
+	for place, amount := range s.amounts {
+		if amount > 0 {
+			l := s.list(place)
+			r.gain(r.w, s, &r.Columns[at+place*len(r.shelves)], l, math.Inf(-1))
+			shares := s.shares[:len(l.entries)]
+			whole := kernel.ListDot(l.starts, shares, r.items.scale)
+			kernel.Multiply(shares, shares, 1, shares)
+			hidden += amount * (whole - kernel.ListDot(l.starts, shares, r.items.scale))
+		}
+	}
+	s.amount = hidden * r.w.width
 }
 
 // shelvesFor says how many tasks should share some columns. Each has a cover to
