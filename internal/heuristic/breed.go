@@ -9,6 +9,9 @@ import (
 	"github.com/exactclust/exactclust/internal/problem"
 )
 
+// largestCross is the most centres that a child takes from its second parent at once.
+const largestCross = 256
+
 // A breeder makes one child: a new clustering or a cross of two members, then improved by trials.
 type breeder struct {
 	*population
@@ -27,18 +30,18 @@ func (b *breeder) breed(ctx context.Context) *member {
 	if !b.conceive(ctx) {
 		return nil
 	}
-	for range int(float64(3) * float64(b.p.K)) {
+	for range 5 + 3*b.p.K {
 		if b.used += b.w.spent(); b.used >= b.limit || ctx.Err() != nil {
 			break
 		}
 		b.moves = b.moves[:0]
 		switch r := b.random.Float64(); {
-		case r < float64(0.3) && len(b.members) > 0:
-			b.graft(b.parent(), b.upTo(int(float64(20))))
-		case r > 1-float64(0.15):
+		case r < 0.3 && len(b.members) > 0:
+			b.graft(b.parent(), b.upTo(20))
+		case r > 0.85:
 			b.shake(b.upTo(3))
-		case r > 1-float64(0.15)-float64(0.25):
-			b.swapNear(b.upTo(int(float64(6))))
+		case r > 0.6:
+			b.swapNear(b.upTo(6))
 		default:
 			b.swap()
 		}
@@ -49,7 +52,7 @@ func (b *breeder) breed(ctx context.Context) *member {
 
 // conceive takes the walker to a child's first clustering.
 func (b *breeder) conceive(ctx context.Context) bool {
-	newcomers := float64(0.2)
+	newcomers := 0.2 // the share of children that start from nothing
 	if len(b.members) < b.room()-1 {
 		newcomers = 0.6
 	}
@@ -66,7 +69,7 @@ func (b *breeder) conceive(ctx context.Context) bool {
 	first := b.parent()
 	b.w.resume(first)
 	b.w.keep()
-	b.graft(b.parent(), b.upTo(b.p.K/2+1))
+	b.graft(b.parent(), b.upTo(min(b.p.K/2+1, largestCross)))
 	b.try(ctx, first.cost)
 	return true
 }
@@ -103,7 +106,7 @@ func (b *breeder) spot() []float64 {
 func (b *breeder) swap() {
 	s := b.w.view()
 	a := b.random.IntN(b.p.K)
-	if rivals := b.random.IntN(int(float64(8))); rivals > 0 {
+	if rivals := b.random.IntN(8); rivals > 0 {
 		least := s.need(a)
 		for range rivals {
 			other := b.random.IntN(b.p.K)
@@ -126,7 +129,7 @@ func (b *breeder) shake(m int) {
 	x := b.spot()
 	b.places = b.places[:0]
 	for _, a := range b.nearestOwn(x, m) {
-		share, from := b.random.Float64(), len(b.places)
+		share, from := b.random.Float64()*b.random.Float64(), len(b.places)
 		for j, v := range b.w.view().center(a) {
 			b.places = append(b.places, v+share*(x[j]-v))
 		}

@@ -29,8 +29,8 @@ type constrained struct {
 	least, most      []int
 
 	exchanger
-	charges, scores []float64
-	previous        []int
+	charges, scores  []float64
+	linked, previous []int
 }
 
 // A placement is all that a constrained walker must restore.
@@ -110,7 +110,7 @@ func (s *constrained) start(ctx context.Context, labels []int) bool {
 			return false
 		}
 	}
-	s.descend(ctx)
+	s.descend(ctx, math.Inf(1))
 	return true
 }
 
@@ -129,7 +129,7 @@ func (s *constrained) relocate(ctx context.Context, moves []move, slack float64)
 		}
 		s.fit()
 	}
-	s.descend(ctx)
+	s.descend(ctx, goal)
 	return s.fitted.cost() < goal
 }
 
@@ -138,13 +138,13 @@ func (s *constrained) assign(ctx context.Context, rank packing.Ranking) bool {
 	if !s.search.Place(ctx, rank, placementSteps) {
 		return false
 	}
-	linked := s.previous[:0]
+	s.linked = s.linked[:0]
 	for i, g := range s.search.Of {
 		if s.current.labels[i] = s.search.Labels[g]; s.search.Labels[g] >= 0 {
-			linked = append(linked, i)
+			s.linked = append(s.linked, i)
 		}
 	}
-	if s.previous = linked; !s.reflow(ctx, s.search.Free, linked) {
+	if !s.reflow(ctx, s.search.Free, s.linked) {
 		return false
 	}
 	s.fit()
@@ -206,15 +206,15 @@ func (s *constrained) blocked(g, b int) bool {
 	return false
 }
 
-// descend goes on while either kind of step gains.
-func (s *constrained) descend(ctx context.Context) {
+// descend goes on while either kind of step gains, and the goal is within reach.
+func (s *constrained) descend(ctx context.Context, goal float64) {
 	// Exchanges alone are quicker for means, when sizes are free.
 	flows := s.fitted.p.Sized() || !s.fitted.p.Objective.Squared()
 	for rounds := 0; rounds < mostRounds && ctx.Err() == nil; rounds++ {
-		if flows && s.step(func() bool { return s.reflow(ctx, s.mobile, s.immobile) }) {
-			continue
-		}
-		if !s.step(func() bool { return s.exchangeAll(ctx) }) {
+		before := s.fitted.cost()
+		gained := flows && s.step(func() bool { return s.reflow(ctx, s.mobile, s.immobile) }) ||
+			s.step(func() bool { return s.exchangeAll(ctx) })
+		if !gained || hopeless(before-goal, s.fitted.cost()-goal) {
 			return
 		}
 	}
@@ -224,7 +224,7 @@ func (s *constrained) finish(ctx context.Context) problem.Clustering {
 	if !s.fitted.p.Objective.Squared() {
 		s.fitted.tolerance = closely
 		s.fit()
-		s.descend(ctx)
+		s.descend(ctx, math.Inf(1))
 		s.fitted.tolerance = roughly
 	}
 	return settleTies(ctx, s.fitted.p, s.fitted.p.Evaluate(slices.Clone(s.current.labels)))

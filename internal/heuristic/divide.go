@@ -10,6 +10,9 @@ import (
 	"github.com/exactclust/exactclust/internal/problem"
 )
 
+// graceValues is how many numbers may be passed over after the context has ended, to reach k sensible cells.
+const graceValues = 1 << 23
+
 // A cell is a run of a divider's rows.
 type cell struct {
 	from, to        int
@@ -36,8 +39,9 @@ func divide(ctx context.Context, p *problem.Problem, m int, random *rand.Rand) (
 		v.rows = append(append(v.rows, p.Point(i)...), w, float64(i))
 	}
 	v.add(0, p.N, p.Point(0))
-	for len(v.cells) < m && ctx.Err() == nil {
+	for passed := 0; len(v.cells) < m && (len(v.cells) < p.K && passed < graceValues || ctx.Err() == nil); {
 		c := heap.Pop(v).(cell)
+		passed += (c.to - c.from) * (p.D + 2)
 		middle := v.cut(&c)
 		v.add(c.from, middle, v.row(c.from))
 		v.add(middle, c.to, v.row(middle))

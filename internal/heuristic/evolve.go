@@ -95,7 +95,7 @@ func (g *population) evolve(ctx context.Context) {
 		g.team.For(litter, func(task int) {
 			w := g.walkers.Get().(walker)
 			defer g.walkers.Put(w)
-			random := rand.New(rand.NewPCG(uint64(g.births+task), uint64(float64(0))))
+			random := rand.New(rand.NewPCG(uint64(g.births+task), 1))
 			b := breeder{population: g, w: w, random: random, limit: g.credit / float64(litter)}
 			children[task] = b.breed(ctx)
 			spent[task] = b.used + w.spent()
@@ -111,7 +111,7 @@ func (g *population) evolve(ctx context.Context) {
 // room returns how many members there may be.
 func (g *population) room() int {
 	const mostLabels = 1 << 23
-	return max(2, min(int(2+float64(1)*math.Sqrt(float64(g.births))), mostLabels/g.p.N))
+	return max(2, min(int(2+math.Sqrt(float64(g.births))), mostLabels/g.p.N))
 }
 
 // admit adds a child, if it is good enough. Costs that almost agree are taken for one clustering.

@@ -22,7 +22,7 @@ type Searcher struct {
 	// A large problem is searched on merged cells of points, until the work allowed has outgrown them.
 	coarse  *population
 	cellOf  []int
-	allowed float64
+	allowed float64 // to Improve, in all
 }
 
 // New returns a searcher for a problem with more points than clusters.
@@ -32,12 +32,18 @@ func New(p *problem.Problem, team *parallel.Team) *Searcher {
 
 // firstWork is the work in which a search usually finds the optimum, or comes very near.
 func firstWork(p *problem.Problem) float64 {
-	work := float64(1) * 1200 * float64(p.N+2*p.K) * math.Sqrt(float64(min(p.K, 100)*p.D))
+	n, k := float64(p.N+2*p.K), float64(min(p.K, 100))
+	work := 600 * n * math.Sqrt(float64(p.D)) * min(k, math.Cbrt(100*k))
+	if n*k < 5000 { // there are few local optima to tell apart
+		work *= 0.5
+	}
 	switch {
 	case p.K == 1:
 		return 1
-	case !p.Objective.Squared() || p.Constrained(): // trials cost more, and so does the proof
-		return 2.5 * work
+	case p.Constrained(): // trials cost more, and so does the proof
+		return 6 * work
+	case !p.Objective.Squared():
+		return 2 * work
 	}
 	return work
 }
@@ -48,10 +54,12 @@ func firstWork(p *problem.Problem) float64 {
 // that wraps problem.ErrInfeasible).
 func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
 	p, g := s.full.p, s.full
-	cut := func(cells int) ([]int, []cell) { return divide(ctx, p, cells, rand.New(rand.NewPCG(0, 0))) }
+	cut := func(p *problem.Problem, cells int) ([]int, []cell) {
+		return divide(ctx, p, cells, rand.New(rand.NewPCG(0, 0)))
+	}
 	var fallback []int // feasible labels, in case the context ends
 	if wanted := max(2048, 64*p.K); g.plan != nil {
-		guess, _ := cut(p.K)
+		guess, _ := cut(p, p.K)
 		var err error
 		if fallback, err = g.plan.Decide(ctx, guess); fallback == nil {
 			return problem.Clustering{Cost: math.Inf(1)}, err
@@ -60,7 +68,7 @@ func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
 			s.finish(ctx, g, &member{labels: fallback})
 		}
 	} else if p.K > 1 && p.N > 4*wanted {
-		if labels, cells := cut(wanted); len(cells) == wanted {
+		if labels, cells := cut(p, wanted); len(cells) > p.K {
 			s.coarse, s.cellOf = newPopulation(merge(p, cells), g.team), labels
 			g = s.coarse
 		}
@@ -70,9 +78,9 @@ func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
 		return s.finish(ctx, g, g.members[0]), nil
 	}
 	if fallback == nil {
-		fallback, _ = cut(p.K)
+		fallback, _ = cut(g.p, p.K)
 	}
-	return p.Evaluate(fallback), nil
+	return s.finish(ctx, g, &member{labels: fallback}), nil
 }
 
 // finish polishes a member of either population on the real points, and keeps the result.
@@ -90,7 +98,7 @@ func (s *Searcher) finish(ctx context.Context, g *population, m *member) problem
 	c, work := s.full.polish(ctx, labels)
 	m.finished = true
 	s.full.admit(memberOf(c))
-	if s.allowed > 0 {
+	if s.allowed > 0 { // First's work is not Improve's to repay
 		s.full.credit -= work
 	}
 	return c
@@ -124,7 +132,9 @@ func (s *Searcher) Improve(ctx context.Context, best problem.Clustering, work fl
 			}
 		}
 	}
-	full.evolve(ctx)
+	if !full.inbred || full.credit > firstWork(full.p)/8 { // less would not pay for loading the points
+		full.evolve(ctx)
+	}
 	if len(full.members) > 0 && !full.members[0].finished {
 		consider(full, full.members[0])
 	}

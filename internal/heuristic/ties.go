@@ -12,8 +12,10 @@ import (
 // settleTies decides, by evaluating them, the single moves that rounded means are too
 // coarse to judge. That matters only for tight clusters far from the origin.
 func settleTies(ctx context.Context, p *problem.Problem, c problem.Clustering) problem.Clustering {
-	for p.Objective.Squared() {
-		better, found := breakTie(ctx, p, c)
+	// Among many points, no one move is worth much, so the evaluations are limited.
+	evaluations := (1 << 23) / (p.N * p.D)
+	for p.Objective.Squared() && evaluations > 0 {
+		better, found := breakTie(ctx, p, c, &evaluations)
 		if !found {
 			break
 		}
@@ -22,7 +24,7 @@ func settleTies(ctx context.Context, p *problem.Problem, c problem.Clustering) p
 	return c
 }
 
-func breakTie(ctx context.Context, p *problem.Problem, c problem.Clustering) (problem.Clustering, bool) {
+func breakTie(ctx context.Context, p *problem.Problem, c problem.Clustering, evaluations *int) (problem.Clustering, bool) {
 	clusters, doubts, f := make([]summary, p.K), make([]float64, p.K), fitter{p: p}
 	for i, a := range c.Labels {
 		clusters[a].weight += p.W[i]
@@ -53,6 +55,9 @@ func breakTie(ctx context.Context, p *problem.Problem, c problem.Clustering) (pr
 		for b, staying := 0, price(i, a, 1); b < p.K; b++ {
 			if b == a || price(i, b, -1) >= staying {
 				continue
+			}
+			if *evaluations--; *evaluations < 0 {
+				return c, false
 			}
 			labels := slices.Clone(c.Labels)
 			if labels[i] = b; p.Feasible(labels) {
