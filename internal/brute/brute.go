@@ -10,6 +10,7 @@ import (
 
 	"github.com/exactclust/exactclust/internal/partition"
 	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/proof"
 	"github.com/exactclust/exactclust/internal/search"
 )
 
@@ -99,7 +100,7 @@ func Solve(ctx context.Context, run *search.Run) error {
 		}
 		run.Tell(search.Event{})
 	}
-	run.Raise(all.lower)
+	run.Prove(&proof.Certificate{Bound: all.lower, Exhaustive: &proof.Exhaustive{}})
 	if all.labels == nil {
 		return space.Infeasible()
 	}
@@ -116,6 +117,6 @@ func solveWhole(run *search.Run, space *partition.Space) error {
 	cost, lower := p.Fit(problem.Members(whole.Labels, 1)[0], whole.Centers)
 	whole.Cost, whole.Costs, run.Nodes = cost, []float64{cost}, 1
 	run.Offer(whole, "brute force")
-	run.Raise(lower)
+	run.Prove(&proof.Certificate{Bound: lower})
 	return nil
 }

@@ -14,9 +14,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/exactclust/exactclust/internal/partition"
 	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/proof"
 	"github.com/exactclust/exactclust/internal/search"
 )
 
@@ -82,7 +84,8 @@ func SolveWithin(ctx context.Context, run *search.Run, work float64) error {
 		if !finished {
 			return nil
 		}
-		if run.Raise(b.optima[first]); b.best == nil {
+		evidence := &proof.Exhaustive{Order: order, Suffixes: slices.Clone(b.optima[:b.space.Items()])}
+		if run.Prove(&proof.Certificate{Bound: b.optima[first], Exhaustive: evidence}); b.best == nil {
 			return partition.NewSpace(run.Problem).Infeasible()
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"math"
 
 	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/proof"
 	"github.com/exactclust/exactclust/internal/search"
 )
 
@@ -59,9 +60,9 @@ func Solve(ctx context.Context, run *search.Run) error {
 	for at, i := range order {
 		c.w[at] = p.W[i]
 	}
-	best := c.split(ctx, run.Team, p.K, func(bound float64) {
+	best := c.split(ctx, run.Team, p.K, func(price, bound float64) {
 		run.Nodes++
-		run.Raise(bound)
+		run.Prove(&proof.Certificate{Bound: bound, Line: &proof.Line{Price: price}})
 	})
 	labels := make([]int, p.N)
 	for label := range p.K {

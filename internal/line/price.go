@@ -38,14 +38,14 @@ func evenSplit(n, k int) split {
 
 // split returns the best k intervals, and passes on each lower bound that it proves.
 // If the context ends, it returns a rougher split.
-func (c *column) split(ctx context.Context, team *parallel.Team, k int, proved func(float64)) split {
+func (c *column) split(ctx context.Context, team *parallel.Team, k int, proved func(price, bound float64)) split {
 	n, pass := len(c.x), newPass(ctx, team, c)
 	try := func(price float64) (split, bool) {
 		s, charged := pass.run(price)
 		if ctx.Err() != nil {
 			return s, false
 		}
-		proved(charged - float64(k)*price*(1+4*problem.Epsilon))
+		proved(price, charged-float64(k)*price*(1+4*problem.Epsilon))
 		return s, true
 	}
 	rough := evenSplit(n, k)
@@ -157,7 +157,7 @@ func (c *column) splitCoarsely(ctx context.Context, team *parallel.Team, k, cell
 		}
 		coarse.x, coarse.w = append(coarse.x, min(c.x[start]+moment/weight, c.x[end-1])), append(coarse.w, weight)
 	}
-	s := coarse.split(ctx, team, k, func(float64) {})
+	s := coarse.split(ctx, team, k, func(_, _ float64) {})
 	for i, cell := range s.cuts {
 		s.cuts[i] = edges[cell]
 	}

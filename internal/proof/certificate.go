@@ -9,14 +9,30 @@ type Certificate struct {
 	Depth int
 
 	// At most one kind of evidence is set. With none, the decisions and the
-	// constraints contradict each other, or their must-links leave just k groups
-	// and so a single clustering.
+	// constraints contradict each other, or allow a single clustering: k is 1, or
+	// their must-links leave just k groups.
 	Prices       *Prices
 	Semidefinite *Semidefinite
+	Line         *Line
+	Exhaustive   *Exhaustive
 }
 
 // Prices are the multipliers of the price bound.
 type Prices struct {
-	Points []float64 // λ, one for each point
-	Counts []float64 // ν ≥ 0, one for each AtMost or AtLeast among the decisions relied on
+	Points Floats `json:"points"`           // λ, one for each point
+	Counts Floats `json:"counts,omitempty"` // ν ≥ 0, one for each AtMost or AtLeast among the decisions relied on
+}
+
+// Line asks the checker to cut one column into the cheapest intervals, at a price for each.
+type Line struct {
+	Price float64 `json:"price"`
+}
+
+// Exhaustive asks the checker to search every partition. Its fields only make that quicker.
+type Exhaustive struct {
+	// Order lists the points as they are to be placed. Nil is their own order.
+	Order []int `json:"order,omitempty"`
+	// Suffixes holds, for each must-linked group in that order, a bound worth proving
+	// on the groups from it onward. It may be nil.
+	Suffixes Floats `json:"suffixes,omitempty"`
 }

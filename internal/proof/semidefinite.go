@@ -8,16 +8,16 @@ type Semidefinite struct {
 	// Ceilings has a value for each pair of items a > b, at a(a−1)/2 + b. The pair's
 	// cost is lowered to it; +Inf leaves the cost alone. If the pair cannot link, a
 	// finite value replaces its cost, even by a higher one.
-	Ceilings []float64
-	Cuts     []Cut
+	Ceilings Floats `json:"ceilings"`
+	Cuts     Cuts   `json:"cuts,omitempty"`
 	// Rows has a value for each item. It prices the item's row sum for k-means, and
 	// its diagonal entry for the pairwise objective.
-	Rows []float64
+	Rows Floats `json:"rows"`
 
 	// For k-means only, Trace prices the number of clusters, and Lift holds K−1
 	// values for each item, which raise the lowest eigenvalues.
-	Trace float64
-	Lift  []float64
+	Trace float64 `json:"trace,omitempty"`
+	Lift  Floats  `json:"lift,omitempty"`
 }
 
 // A Cut is the triangle inequality Z[Apex,A] + Z[Apex,B] ≤ Z[Apex,Apex] + Z[A,B],

@@ -1,5 +1,6 @@
 // Package proof holds a proof as plain data: the leaves of a search tree, each
-// with the decisions that lead to it and the multipliers that bound it.
+// with the decisions that lead to it and the multipliers that bound it. It also
+// reads and writes the file that docs/proof-format.md specifies.
 //
 // Points are those of the problem's core, and lengths and costs are in its scaled units.
 package proof
@@ -20,10 +21,11 @@ const (
 
 // A Decision is one side of a split.
 type Decision struct {
-	Kind   Kind
-	Count  int
-	Lo, Hi []float64 // the box Lo ≤ c < Hi, in the Frame
-	Pair   [2]int
+	Kind  Kind   `json:"kind"`
+	Count int    `json:"count,omitempty"`
+	Lo    Floats `json:"lo,omitempty"` // the box is Lo ≤ c < Hi, in the Frame
+	Hi    Floats `json:"hi,omitempty"`
+	Pair  [2]int `json:"pair,omitzero"`
 }
 
 // Opposite returns the decision that holds exactly when d does not.
@@ -70,6 +72,6 @@ func (l *Leaf) Bound() float64 {
 // A Frame is the change of axes x ↦ Axes·(x − Origin) under which the price bound
 // searches. The zero Frame changes nothing.
 type Frame struct {
-	Origin []float64
-	Axes   []float64 // D nearly orthonormal rows of D values
+	Origin Floats `json:"origin"`
+	Axes   Floats `json:"axes"` // D nearly orthonormal rows of D values
 }

@@ -24,9 +24,10 @@ type Run struct {
 	Nodes int                // nodes visited
 	Open  int                // nodes waiting
 
-	// Frame and Leaves are the proof of Bound. A tree starts from Leaves, and keeps them current.
+	// The proof of Bound is Frame and Leaves, or Whole. A tree starts from Leaves, and keeps them current.
 	Frame  proof.Frame
 	Leaves []*proof.Leaf
+	Whole  *proof.Certificate
 }
 
 // An Event tells Notify that the Run has moved on.
@@ -54,6 +55,14 @@ func (r *Run) Offer(c problem.Clustering, source string) bool {
 func (r *Run) Raise(bound float64) {
 	r.Bound = max(r.Bound, bound)
 	r.Tell(Event{})
+}
+
+// Prove is Raise for a method without a tree. The certificate is for the whole problem.
+func (r *Run) Prove(c *proof.Certificate) {
+	if c.Bound > 0 && (r.Whole == nil || c.Bound > r.Whole.Bound) {
+		r.Whole = c
+	}
+	r.Raise(c.Bound)
 }
 
 // Tell passes an event to Notify.

@@ -1,0 +1,210 @@
+package proof
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+)
+
+// Version is the format that Write writes. Read takes it and every earlier one.
+const Version = 1
+
+// The limits on a file, which bound the memory that reading it takes.
+const (
+	MaxBytes   = 2<<30 - 2
+	MaxValues  = 1 << 26 // counted by commas
+	MaxObjects = 1 << 22 // counted by opening braces
+	MaxDepth   = 1 << 12 // decisions on one path
+	MaxSteps   = 1 << 25 // decisions on all paths
+)
+
+// A file is two lines of JSON. The first never changes its shape, so that any
+// version can tell what it has been given.
+type header struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+const formatName = "exactclust proof"
+
+type fileBody struct {
+	*Proof
+	Tree  fileTree         `json:"tree"`
+	Whole *fileCertificate `json:"whole,omitempty"`
+}
+
+// A fileTree holds each decision and certificate once, and its leaves refer to them by number.
+type fileTree struct {
+	Frame        Frame             `json:"frame,omitzero"`
+	Decisions    []Decision        `json:"decisions,omitempty"`
+	Leaves       []fileLeaf        `json:"leaves,omitempty"`
+	Certificates []fileCertificate `json:"certificates,omitempty"`
+}
+
+type fileLeaf struct {
+	Path        []int32 `json:"path,omitempty"`
+	Certificate *int    `json:"certificate,omitempty"`
+}
+
+type fileCertificate struct {
+	Bound        float64       `json:"bound"` // the greatest float64 stands for +Inf, which JSON lacks
+	Depth        int           `json:"depth"`
+	Prices       *Prices       `json:"prices,omitempty"`
+	Semidefinite *Semidefinite `json:"semidefinite,omitempty"`
+	Line         *Line         `json:"line,omitempty"`
+	Exhaustive   *Exhaustive   `json:"exhaustive,omitempty"`
+}
+
+// Write writes a proof, unless it is past the limits.
+func Write(w io.Writer, p *Proof) error {
+	body := fileBody{Proof: p, Tree: newFileTree(&p.Tree)}
+	if p.Whole != nil {
+		body.Whole = new(newFileCertificate(p.Whole))
+	}
+	if err := body.Tree.checkPaths(new(0)); err != nil {
+		return err
+	}
+	text, err := json.Marshal(body)
+	if err != nil {
+		return err
+	}
+	if err := checkSize(text); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "{\"format\":%q,\"version\":%d}\n%s\n", formatName, Version, text)
+	return err
+}
+
+// Read reads a proof from an untrusted source. It checks the file's form, and nothing that it claims.
+func Read(r io.Reader) (*Proof, error) {
+	const longestHeader = 256
+	var h header
+	opening := json.NewDecoder(io.LimitReader(r, longestHeader))
+	if err := opening.Decode(&h); err != nil || h.Format != formatName {
+		return nil, errors.New("it is not an exactclust proof")
+	}
+	if h.Version < 1 || h.Version > Version {
+		return nil, fmt.Errorf("its format is version %d, and this exactclust reads up to version %d", h.Version, Version)
+	}
+	text, err := io.ReadAll(io.LimitReader(io.MultiReader(opening.Buffered(), r), MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSize(text); err != nil {
+		return nil, err
+	}
+	p := new(Proof)
+	body, decoder := fileBody{Proof: p}, json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	switch err := decoder.Decode(&body); {
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errors.New("the proof is cut off")
+	case err != nil:
+		return nil, fmt.Errorf("the proof is damaged: %.200s", err.Error())
+	case len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0:
+		return nil, errors.New("the proof is damaged: more text follows its end")
+	}
+	if body.Whole != nil {
+		p.Whole = body.Whole.certificate()
+	}
+	if p.Tree, err = body.Tree.tree(new(0)); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func checkSize(text []byte) error {
+	if len(text) > MaxBytes || bytes.Count(text, []byte(",")) > MaxValues || bytes.Count(text, []byte("{")) > MaxObjects {
+		return fmt.Errorf("the proof is past the limits of 2 GiB, %d values and %d objects", MaxValues, MaxObjects)
+	}
+	return nil
+}
+
+// checkPaths adds the tree's paths to a count of steps.
+func (f *fileTree) checkPaths(steps *int) error {
+	for _, leaf := range f.Leaves {
+		if *steps += len(leaf.Path); len(leaf.Path) > MaxDepth || *steps > MaxSteps {
+			return fmt.Errorf("the proof is past the limits of %d decisions on a path and %d on all paths", MaxDepth, MaxSteps)
+		}
+	}
+	return nil
+}
+
+func newFileTree(t *Tree) fileTree {
+	// A decision's box is never copied, so its address identifies it.
+	type identity struct {
+		kind   Kind
+		count  int
+		pair   [2]int
+		lo, hi *float64
+	}
+	f, decisions, certificates := fileTree{Frame: t.Frame}, map[identity]int{}, map[*Certificate]int{}
+	for _, leaf := range t.Leaves {
+		var out fileLeaf
+		for _, d := range leaf.Path {
+			key := identity{kind: d.Kind, count: d.Count, pair: d.Pair}
+			if len(d.Lo) > 0 && len(d.Hi) > 0 {
+				key.lo, key.hi = &d.Lo[0], &d.Hi[0]
+			}
+			if _, seen := decisions[key]; !seen {
+				decisions[key], f.Decisions = len(f.Decisions), append(f.Decisions, d)
+			}
+			out.Path = append(out.Path, int32(decisions[key]))
+		}
+		if c := leaf.Certificate; c != nil {
+			if _, seen := certificates[c]; !seen {
+				certificates[c], f.Certificates = len(f.Certificates), append(f.Certificates, newFileCertificate(c))
+			}
+			out.Certificate = new(certificates[c])
+		}
+		f.Leaves = append(f.Leaves, out)
+	}
+	return f
+}
+
+func (f *fileTree) tree(steps *int) (Tree, error) {
+	if err := f.checkPaths(steps); err != nil {
+		return Tree{}, err
+	}
+	certificates := make([]*Certificate, len(f.Certificates))
+	for at := range certificates {
+		certificates[at] = f.Certificates[at].certificate()
+	}
+	t := Tree{Frame: f.Frame}
+	for at, in := range f.Leaves {
+		leaf := &Leaf{Path: slices.Grow([]Decision(nil), len(in.Path))}
+		for _, d := range in.Path {
+			if d < 0 || int(d) >= len(f.Decisions) {
+				return Tree{}, fmt.Errorf("the proof is damaged: leaf %d names decision %d, which is missing", at, d)
+			}
+			leaf.Path = append(leaf.Path, f.Decisions[d])
+		}
+		if c := in.Certificate; c != nil {
+			if *c < 0 || *c >= len(certificates) {
+				return Tree{}, fmt.Errorf("the proof is damaged: leaf %d names certificate %d, which is missing", at, *c)
+			}
+			leaf.Certificate = certificates[*c]
+		}
+		t.Leaves = append(t.Leaves, leaf)
+	}
+	return t, nil
+}
+
+func newFileCertificate(c *Certificate) fileCertificate {
+	return fileCertificate{
+		Bound: min(c.Bound, math.MaxFloat64), Depth: c.Depth,
+		Prices: c.Prices, Semidefinite: c.Semidefinite, Line: c.Line, Exhaustive: c.Exhaustive,
+	}
+}
+
+func (f *fileCertificate) certificate() *Certificate {
+	c := &Certificate{Bound: f.Bound, Depth: f.Depth, Prices: f.Prices, Semidefinite: f.Semidefinite, Line: f.Line, Exhaustive: f.Exhaustive}
+	if c.Bound == math.MaxFloat64 {
+		c.Bound = math.Inf(1)
+	}
+	return c
+}

@@ -1,0 +1,83 @@
+package proof
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Floats are written as base64 of their little-endian bytes, which is exact and quick.
+type Floats []float64
+
+// MarshalText implements encoding.TextMarshaler.
+func (f Floats) MarshalText() ([]byte, error) { return pack(f, 8, appendFloat), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (f *Floats) UnmarshalText(text []byte) (err error) {
+	*f, err = unpack(text, 8, readFloat)
+	return err
+}
+
+func appendFloat(b []byte, v float64) []byte {
+	return binary.LittleEndian.AppendUint64(b, math.Float64bits(v))
+}
+
+func readFloat(b []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(b)) }
+
+// Cuts are written likewise, in 14 bytes each.
+type Cuts []Cut
+
+// MarshalText implements encoding.TextMarshaler.
+func (c Cuts) MarshalText() ([]byte, error) {
+	return pack(c, 14, func(b []byte, cut Cut) []byte {
+		for _, item := range [...]uint16{cut.Apex, cut.A, cut.B} {
+			b = binary.LittleEndian.AppendUint16(b, item)
+		}
+		return appendFloat(b, cut.Multiplier)
+	}), nil
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (c *Cuts) UnmarshalText(text []byte) (err error) {
+	item := binary.LittleEndian.Uint16
+	*c, err = unpack(text, 14, func(b []byte) Cut { return Cut{item(b), item(b[2:]), item(b[4:]), readFloat(b[6:])} })
+	return err
+}
+
+func pack[T any](values []T, size int, put func([]byte, T) []byte) []byte {
+	packed := make([]byte, 0, size*len(values))
+	for _, v := range values {
+		packed = put(packed, v)
+	}
+	return base64.StdEncoding.AppendEncode(nil, packed)
+}
+
+func unpack[T any](text []byte, size int, get func([]byte) T) ([]T, error) {
+	packed, err := base64.StdEncoding.AppendDecode(nil, text)
+	if err != nil || len(packed)%size != 0 {
+		return nil, errors.New("a packed array is damaged")
+	}
+	values := slices.Grow([]T(nil), len(packed)/size)
+	for record := range slices.Chunk(packed, size) {
+		values = append(values, get(record))
+	}
+	return values, nil
+}
+
+var kindNames = []string{AtMost: "at_most", AtLeast: "at_least", Together: "together", Apart: "apart"}
+
+// MarshalText implements encoding.TextMarshaler.
+func (k Kind) MarshalText() ([]byte, error) { return []byte(kindNames[k]), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (k *Kind) UnmarshalText(text []byte) error {
+	at := slices.Index(kindNames, string(text))
+	if at < 0 {
+		return fmt.Errorf("%.20q is not a kind of decision", text)
+	}
+	*k = Kind(at)
+	return nil
+}

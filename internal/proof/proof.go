@@ -1,0 +1,108 @@
+package proof
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"math"
+)
+
+// A Proof is a claim about a problem, with its evidence. docs/proof-format.md specifies each field.
+type Proof struct {
+	Data    Data    `json:"data"`
+	Reading Reading `json:"reading"`
+	Problem Problem `json:"problem"`
+	Claim   Claim   `json:"claim"`
+	Units   Units   `json:"units"`
+
+	// The bound is the greater of the tree's and that of Whole, which may be nil.
+	Tree  Tree         `json:"-"`
+	Whole *Certificate `json:"-"`
+}
+
+// Data identifies the numbers that a proof is about.
+type Data struct {
+	Rows     int    `json:"rows"`
+	Columns  int    `json:"columns"`
+	Weighted bool   `json:"weighted"`
+	SHA256   string `json:"sha256"`
+}
+
+// Reading holds the command's flags that turned a file into those numbers.
+type Reading struct {
+	Columns     []string `json:"columns,omitempty"`
+	Weights     string   `json:"weights,omitempty"`
+	Header      bool     `json:"header,omitempty"`
+	NoHeader    bool     `json:"no_header,omitempty"`
+	DropMissing bool     `json:"drop_missing,omitempty"`
+	Standardize bool     `json:"standardize,omitempty"`
+	Sheet       string   `json:"sheet,omitempty"`
+	Skip        int      `json:"skip,omitempty"`
+	Separator   string   `json:"separator,omitempty"`
+	Decimal     string   `json:"decimal,omitempty"`
+}
+
+// Problem is what was asked of the rows. A size limit of 0 is no limit.
+type Problem struct {
+	Objective  string   `json:"objective"`
+	Geo        bool     `json:"geo,omitempty"`
+	K          int      `json:"k"`
+	MinSize    int      `json:"min_size,omitempty"`
+	MaxSize    int      `json:"max_size,omitempty"`
+	MustLink   [][2]int `json:"must_link,omitempty"`
+	CannotLink [][2]int `json:"cannot_link,omitempty"`
+}
+
+// Claim is the result, in the user's units. Without Labels, only the bound is claimed.
+type Claim struct {
+	Cost       float64 `json:"cost,omitempty"`
+	LowerBound float64 `json:"lower_bound"`
+	Labels     []int   `json:"labels,omitempty"`
+	Centers    Floats  `json:"centers,omitempty"` // K rows
+}
+
+// Units is the exact change x ↦ (x − Origin)·2^−LengthExponent, w ↦ w·2^−WeightExponent.
+type Units struct {
+	Origin         Floats `json:"origin,omitempty"`
+	LengthExponent int    `json:"length_exponent"`
+	WeightExponent int    `json:"weight_exponent"`
+}
+
+// A Tree is a set of leaves that between them cover every clustering.
+type Tree struct {
+	Frame  Frame
+	Leaves []*Leaf
+}
+
+// Bound returns the least bound that a leaf claims, or 0 if there is no leaf.
+func (t *Tree) Bound() float64 {
+	if len(t.Leaves) == 0 {
+		return 0
+	}
+	bound := math.Inf(1)
+	for _, leaf := range t.Leaves {
+		bound = min(bound, leaf.Bound())
+	}
+	return bound
+}
+
+// Identify digests rows of coordinates, and their weights, which may be nil.
+func Identify(points [][]float64, weights []float64) Data {
+	data := Data{Rows: len(points), Weighted: weights != nil}
+	digest, buffer := sha256.New(), make([]byte, 0, 4096)
+	write := func(values []float64) {
+		for _, v := range values {
+			if buffer = appendFloat(buffer, v+0); len(buffer) == cap(buffer) { // adding 0 turns −0 into 0
+				digest.Write(buffer)
+				buffer = buffer[:0]
+			}
+		}
+	}
+	for _, point := range points {
+		data.Columns = len(point)
+		write(point)
+	}
+	write(weights)
+	digest.Write(buffer)
+	data.SHA256 = hex.EncodeToString(digest.Sum(nil))
+	return data
+}
