@@ -12,6 +12,7 @@ import (
 )
 
 func main() {
+	paceCollector(0)
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe must not end a search, or leave half a file
 	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

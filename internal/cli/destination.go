@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,44 +19,52 @@ import (
 // checkDestinations refuses, before any work is done, outputs that cannot be
 // written or that would replace an input or each other. Empty paths are skipped.
 func checkDestinations(cmd *cobra.Command, inputs []string, outputs ...string) error {
-	for i, path := range outputs {
-		if path == "" {
-			continue
-		}
-		if slices.ContainsFunc(outputs[:i], func(other string) bool { return sameFile(path, other) }) {
-			return usageErrorf("two outputs would both be written to %s", path)
-		}
+	var protected []fs.FileInfo
+	for _, path := range inputs {
+		info, _ := os.Stat(path)
 		if path == "-" {
+			info = statStream(cmd.InOrStdin())
+		}
+		protected = append(protected, info)
+	}
+	taken := map[string]bool{}
+	for _, path := range outputs {
+		info, _ := os.Stat(path)
+		isSame := func(other fs.FileInfo) bool { return os.SameFile(info, other) }
+		if path == "" || info != nil && !info.Mode().IsRegular() && !info.IsDir() { // a device or a pipe holds nothing to lose
 			continue
 		}
-		if slices.ContainsFunc(inputs, func(input string) bool { return isInput(cmd, input, path) }) {
+		place := canonical(path)
+		switch {
+		case taken[place], isSame(statStream(cmd.OutOrStdout())):
+			return usageErrorf("two outputs would both be written to %s", path)
+		case slices.ContainsFunc(protected, isSame):
 			return fmt.Errorf("%s is an input, and will not be overwritten: choose another name", path)
+		case path != "-":
+			if err := atomicfile.Check(path); err != nil {
+				return err
+			}
 		}
-		if err := atomicfile.Check(path); err != nil {
-			return err
-		}
+		taken[place] = true
 	}
 	return nil
 }
 
-func isInput(cmd *cobra.Command, input, output string) bool {
-	if file, ok := cmd.InOrStdin().(*os.File); ok && input == "-" {
-		in, _ := file.Stat()
-		out, _ := os.Stat(output)
-		return os.SameFile(in, out) && in.Mode().IsRegular()
-	}
-	return sameFile(input, output)
+// statStream describes the file behind a standard stream, if there is one.
+func statStream(stream any) fs.FileInfo {
+	file, _ := stream.(*os.File)
+	info, _ := file.Stat()
+	return info
 }
 
-// sameFile reports whether writing to one path would replace the other.
-func sameFile(a, b string) bool {
-	if infoA, err := os.Stat(a); err == nil {
-		infoB, _ := os.Stat(b)
-		return os.SameFile(infoA, infoB) && infoA.Mode().IsRegular()
+// canonical gives one spelling to all the paths of a file, which need not exist yet.
+func canonical(path string) string {
+	path, _ = filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
-	folderA, _ := os.Stat(filepath.Dir(a))
-	folderB, _ := os.Stat(filepath.Dir(b))
-	return os.SameFile(folderA, folderB) && filepath.Base(a) == filepath.Base(b)
+	folder, _ := filepath.EvalSymlinks(filepath.Dir(path))
+	return filepath.Join(cmp.Or(folder, filepath.Dir(path)), filepath.Base(path))
 }
 
 // writeTo writes a file atomically, or standard output if the path is empty or

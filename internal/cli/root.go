@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -83,10 +84,11 @@ func buildVersion() string {
 }
 
 // interruptible returns a context that Ctrl-C or SIGTERM cancels, for work that
-// has something to hand back when it is stopped. A second signal ends the process.
+// has something to hand back when it is stopped. A later signal ends the process.
 func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	// Not at once, because the timeout command sends its signal twice.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	return ctx, stop
 }
 

@@ -149,10 +149,24 @@ func (s *source) pickCoordinates() error {
 	case s.promisedWidth > 0 && s.promisedWidth != len(s.used):
 		return fmt.Errorf("the first line promises %s, but there are %d: name them with --columns", Count(s.promisedWidth, "column"), len(s.used))
 	}
+	return s.checkCounter()
+}
+
+// checkCounter looks at a first coordinate that counts the rows. It is refused
+// beside columns of a plainly different kind, and otherwise gets a hint.
+func (s *source) checkCounter() error {
 	const fewestToTell = 5
-	if j := s.used[0]; len(s.used) > 1 && len(s.lines) >= fewestToTell && s.columns[j].counting() && !s.isBareArray() && !isAxis(s.name(j), s.names) {
+	j, others := s.used[0], s.used[1:]
+	name := s.name(j)
+	if len(others) == 0 || len(s.lines) < fewestToTell || !s.columns[j].counting() || s.isBareArray() || isAxis(name, s.names) {
+		return nil
+	}
+	fractions := slices.ContainsFunc(others, func(i int) bool { return !s.columns[i].whole() })
+	axes := slices.ContainsFunc(others, func(i int) bool { return isAxis(s.name(i), s.names) })
+	if name == "X" || len(others) > 1 && (fractions || axes) || name == "" && fractions {
 		return s.unclear(j, "counts the rows")
 	}
+	s.hints = append(s.hints, fmt.Sprintf("column %s counts the rows; if it is no coordinate, use --columns %s", s.label(j), s.asFlag(others)))
 	return nil
 }
 

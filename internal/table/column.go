@@ -51,7 +51,10 @@ func (c *column) add(cell *grid.Cell, row, line, capacity int) number.Kind {
 		return r.Kind
 	}
 	if c.values == nil {
-		c.values = slices.Grow(slices.Repeat([]float64{math.NaN()}, row), capacity)
+		c.values = make([]float64, row, max(row, capacity))
+		for i := range c.values {
+			c.values[i] = math.NaN()
+		}
 	}
 	c.values = append(c.values, r.Value)
 	c.marks[r.Decimal].note(line, cell)
@@ -100,12 +103,12 @@ func (c *column) distinct() bool {
 	return len(slices.Compact(slices.Sorted(slices.Values(c.values)))) == len(c.values)
 }
 
-// counting reports whether the column is 0, 1, 2 … or 1, 2, 3 …, written without decimals.
+// counting reports whether the column rises by 1 in every row, and is written without decimals.
 func (c *column) counting() bool {
 	for i, v := range c.values {
 		if v != c.values[0]+float64(i) {
 			return false
 		}
 	}
-	return len(c.values) > 0 && (c.values[0] == 0 || c.values[0] == 1) && c.evidence() == 0 && !c.twofold().seen()
+	return len(c.values) > 0 && c.evidence() == 0 && !c.twofold().seen()
 }

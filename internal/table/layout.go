@@ -3,7 +3,6 @@ package table
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -150,11 +149,11 @@ func (s *sample) skipCountLine() error {
 	case n != following && !couldBePoint && len(counts) == 2:
 		return fmt.Errorf("%s (%q) promises %d rows, but %d follow", place, line, n, following)
 	case n != following:
-		if couldBePoint && n > following && s.mostlyFractional(s.rows[1:]) {
+		if couldBePoint && n > following && mostlyFractional(s.rows[1:]) {
 			s.hints = append(s.hints, fmt.Sprintf("%s (%q) was read as a point; if it counts the rows and columns, %d rows are lost", place, line, n-following))
 		}
 		return nil
-	case couldBePoint && !s.grid.Separator.IsSpace() && s.grid.Separator != grid.Tab && !s.mostlyFractional(s.rows[1:]):
+	case couldBePoint && !s.grid.Separator.IsSpace() && s.grid.Separator != grid.Tab && !mostlyFractional(s.rows[1:]):
 		return fmt.Errorf("%s (%q) could be a point, or count the rows and columns: keep it with --no-header, or pass over it with --skip %d", place, line, s.rows[0].Line)
 	case d != s.width:
 		s.promisedWidth = d
@@ -162,196 +161,6 @@ func (s *sample) skipCountLine() error {
 	s.remarks = append(s.remarks, fmt.Sprintf("%s (%q) counts the rows and columns, and is not a point", place, line))
 	s.rows = s.rows[1:]
 	return nil
-}
-
-// findHeader sorts the rows above the data into titles, a header and units.
-func (s *sample) findHeader() error {
-	// The lead is the rows that open with text, above the first full row of numbers.
-	lead := slices.IndexFunc(s.rows, func(row grid.Row) bool {
-		numbers, _ := s.tally(row)
-		return numbers > 0 && (len(row.Cells) == s.width && numbers >= s.dense || kindOf(row.Cells[0]) != number.Text)
-	})
-	if lead < 0 {
-		lead = 1
-	}
-	header := s.bestHeader(s.rows[:lead])
-	if header >= 0 && s.options.NoHeader {
-		s.startAt(header, header)
-		return nil
-	}
-	if header >= 0 {
-		first := header + 1
-		for first < lead && s.isUnits(s.rows[first]) {
-			s.remarks = append(s.remarks, "skipped "+s.grid.Place(s.rows[first].Line)+", which gives units")
-			first++
-		}
-		s.startAt(header, first)
-		return s.setHeader(s.rows[header], s.rows[first:])
-	}
-
-	first := 0
-	for first < min(lead, len(s.rows)-1) && s.isTitle(s.rows[first]) {
-		first++
-	}
-	isHeader, err := s.isNumberedHeader(s.rows[first], s.rows[first+1:])
-	if isHeader || s.options.Header && !s.headerFromComment(s.rows[first:]) {
-		s.startAt(first, first+1)
-		return s.setHeader(s.rows[first], s.rows[first+1:])
-	}
-	s.startAt(first, first)
-	if !s.options.NoHeader && s.headerFromComment(s.rows[first:]) {
-		return nil
-	}
-	return err
-}
-
-// startAt records how many rows are titles, and which is the first of data.
-func (s *sample) startAt(titles, first int) {
-	if titles > 0 {
-		s.remarks = slices.Insert(s.remarks, 0, "skipped the title on "+s.span(s.rows[0].Line, s.rows[titles-1].Line))
-	}
-	if s.firstLine = math.MaxInt; first < len(s.rows) {
-		s.firstLine = s.rows[first].Line
-	}
-}
-
-func (s *source) span(from, to int) string {
-	if from == to {
-		return s.grid.Place(from)
-	}
-	return fmt.Sprintf("%ss %d to %d", s.grid.RowWord(), from, to)
-}
-
-// bestHeader returns the last row of the lead that could name the columns, or -1.
-func (s *sample) bestHeader(lead []grid.Row) int {
-	best := -1
-	for i, row := range lead {
-		switch {
-		case !s.couldBeHeader(row), best >= 0 && s.isUnits(row):
-		case best >= 0 && lead[best].Line+1 == row.Line && s.isPlainHeader(lead[best]):
-			return best // and the text below it is a fault in the data
-		default:
-			best = i
-		}
-	}
-	return best
-}
-
-func (s *sample) couldBeHeader(row grid.Row) bool {
-	numbers, texts := s.tally(row)
-	if !slices.Contains(s.numeric, true) {
-		return true
-	}
-	if numbers > 0 || texts == 0 || s.width > 1 && filled(row) == 1 && !row.Cells[0].Blank() && !s.namesRows(row) {
-		return false
-	}
-	// Words that spaces have cut apart are a title, unless their number fits.
-	return !s.grid.Separator.IsSpace() || len(row.Cells) == s.width || s.namesRows(row)
-}
-
-func filled(row grid.Row) int {
-	return len(slices.DeleteFunc(slices.Clone(row.Cells), grid.Cell.Blank))
-}
-
-// isPlainHeader is true of a different word for each column: neither a title nor names of groups.
-func (s *sample) isPlainHeader(row grid.Row) bool {
-	seen := map[string]bool{}
-	for j, cell := range row.Cells {
-		if seen[cell.Text] || strings.HasSuffix(cell.Text, ":") || j < s.width && s.numeric[j] && strings.Contains(cell.Text, " ") {
-			return false
-		}
-		seen[cell.Text] = true
-	}
-	return filled(row) == s.width && (!s.grid.Separator.IsSpace() || s.width == 1)
-}
-
-// isUnits is true of a row such as ",km,(kg)", or of a rule under the header.
-func (s *sample) isUnits(row grid.Row) bool {
-	for j, cell := range row.Cells {
-		if (j >= s.width || s.numeric[j]) && !cell.Blank() && !isUnit(cell.Text) {
-			return false
-		}
-	}
-	// A label and dashes are a row without values.
-	_, texts := s.tally(row)
-	return texts > 0 || !slices.ContainsFunc(row.Cells, func(c grid.Cell) bool { return strings.Trim(c.Text, "-") != "" }) && filled(row) > 1
-}
-
-// isTitle judges a row of the lead in a table without a header.
-func (s *sample) isTitle(row grid.Row) bool {
-	numbers, texts := s.tally(row)
-	if len(row.Cells) == s.width && filled(row) == 1 && numbers == 0 {
-		return kindOf(row.Cells[0]) == number.Text
-	}
-	return texts > s.width-s.dense && (numbers < s.dense || texts > s.width-s.dense+1) && len(row.Cells) != s.width || texts > numbers && numbers < s.dense
-}
-
-// namesRows reports whether a header one cell short stands over row names, as R and pandas print them.
-func (s *sample) namesRows(header grid.Row) bool {
-	below := s.rows[slices.IndexFunc(s.rows, func(row grid.Row) bool { return row.Line == header.Line })+1:]
-	if len(header.Cells) != s.width-1 || len(below) == 0 {
-		return false
-	}
-	if !s.numeric[0] {
-		return s.dense == s.width-1 || s.grid.Separator.IsSpace() || below[0].Quoted
-	}
-	fromStart := below[0].Cells[0].Read(0).Value <= 1 && below[len(below)-1].Cells[0].Read(0).Value <= float64(len(below))
-	return header.Quoted && below[0].Quoted || s.countsRows(below) && (fromStart || s.grid.Separator.IsSpace())
-}
-
-// countsRows reports whether the first cells of the rows are rising whole numbers.
-func (s *sample) countsRows(rows []grid.Row) bool {
-	last := math.Inf(-1)
-	for _, row := range rows {
-		r := row.Cells[0].Read(0)
-		if !r.Whole() || r.Value <= last || r.Decimal != 0 {
-			return !hasNumbers(row) && last >= 0
-		}
-		last = r.Value
-	}
-	return true
-}
-
-// isNumberedHeader decides on a first row that has numbers in it, such as pandas'
-// ",0,1" or "country,2019,2020". It returns an error if it cannot tell.
-func (s *sample) isNumberedHeader(row grid.Row, below []grid.Row) (bool, error) {
-	if s.options.Header || s.options.NoHeader || len(row.Cells) != s.width || len(below) == 0 {
-		return false, nil
-	}
-	var numbers []float64
-	words := 0
-	for j, cell := range row.Cells {
-		switch r := cell.Read(0); {
-		case r.Kind.Numeric() && (!r.Whole() || r.Decimal != 0):
-			numbers = append(numbers, math.NaN())
-		case r.Kind.Numeric():
-			numbers = append(numbers, r.Value)
-		case r.Kind == number.Text && s.numeric[j], j == 0 && r.Kind == number.Blank && s.numeric[0] && s.countsRows(below):
-			words++
-		}
-	}
-	counting, years := isSequence(numbers, 0, 1, 1), isSequence(numbers, 1800, 2200, 10)
-	ambiguous := fmt.Errorf("%s could be a header or data: say which with --header or --no-header", s.grid.Place(row.Line))
-	switch {
-	case words > 0 && (counting || years), words > 0 && row.Cells[0].Blank() && slices.IsSorted(numbers) && !math.IsNaN(slices.Min(append(numbers, 0))):
-		return true, nil
-	case row.Cells[0].Blank() && (counting && numbers[0] == 0 || years) && len(numbers) > 1 && !s.numeric[0]:
-		return true, nil
-	case years && len(numbers) > 1 && !s.holdsYears(below),
-		counting && len(numbers) > 1+int(numbers[0]) && len(below) > 2 && s.mostlyFractional(below):
-		return false, ambiguous
-	}
-	return false, nil
-}
-
-// isSequence reports whether numbers start between two values, and rise by an even, small step.
-func isSequence(numbers []float64, lowest, highest, widestStep float64) bool {
-	for i := 1; i < len(numbers); i++ {
-		if step := numbers[i] - numbers[i-1]; !(step >= 1 && step <= widestStep && step == numbers[1]-numbers[0]) {
-			return false
-		}
-	}
-	return len(numbers) > 0 && numbers[0] >= lowest && numbers[0] <= highest
 }
 
 // share returns the part of the rows' numbers that pass a test.
@@ -369,74 +178,8 @@ func share(rows []grid.Row, test func(number.Reading) bool) float64 {
 	return passed / max(all, 1)
 }
 
-func (s *sample) mostlyFractional(rows []grid.Row) bool {
+func mostlyFractional(rows []grid.Row) bool {
 	return share(rows, func(r number.Reading) bool { return !r.Whole() || r.Decimal != 0 }) >= 0.9
-}
-
-func (s *sample) holdsYears(rows []grid.Row) bool {
-	return share(rows, func(r number.Reading) bool { return r.Whole() && r.Value >= 1800 && r.Value <= 2200 }) >= 0.5
-}
-
-// headerFromComment takes the names from the last comment above the data, if they fit: "# x y".
-func (s *sample) headerFromComment(data []grid.Row) bool {
-	above := slices.IndexFunc(s.comments, func(row grid.Row) bool { return row.Line > data[0].Line })
-	if above < 0 {
-		above = len(s.comments)
-	}
-	if above == 0 {
-		return false
-	}
-	row := s.comments[above-1]
-	names := texts(row.Cells)
-	if len(names) == 0 || hasNumbers(row) || !s.grid.Separator.IsSpace() && len(names) != s.width || strings.Contains(names[0], "`") {
-		return false
-	}
-	if bare := strings.TrimLeft(names[0], "#%/ "); bare != "" {
-		names[0] = bare
-	} else if s.grid.Separator.IsSpace() && (len(names) != s.width || !s.countsRows(data)) {
-		names = names[1:]
-	}
-	if len(names) != s.width || s.width == 1 && strings.Contains(names[0], " ") {
-		return false
-	}
-	s.names, s.headerLine = names, row.Line
-	return true
-}
-
-func texts(cells []grid.Cell) []string {
-	all := make([]string, len(cells))
-	for j, cell := range cells {
-		all[j] = strings.Clone(cell.String()) // which does not keep the whole file in memory
-	}
-	return all
-}
-
-func (s *sample) setHeader(header grid.Row, below []grid.Row) error {
-	s.names, s.headerLine = texts(header.Cells), header.Line
-	for len(s.names) > s.width && s.names[len(s.names)-1] == "" {
-		s.names = s.names[:len(s.names)-1]
-	}
-	fits := func(row grid.Row) bool { return len(row.Cells) == len(s.names) }
-	spills := func(row grid.Row) bool {
-		return filled(grid.Row{Cells: row.Cells[min(len(s.names), len(row.Cells)):]}) > 0
-	}
-	switch {
-	case len(s.names) == s.width:
-	case len(s.names) < s.width && !slices.ContainsFunc(below, spills):
-		s.width = len(s.names)
-	case s.namesRows(header):
-		s.names, s.rowNames = slices.Insert(s.names, 0, ""), true
-	case slices.ContainsFunc(below, fits): // the other rows are the ragged ones
-		s.width = len(s.names)
-	default:
-		hint := ""
-		if s.grid.Separator == grid.Comma && len(s.names) < s.width {
-			hint = "; numbers with commas in them need quotes, or another separator"
-		}
-		return fmt.Errorf("the header on %s has %s, but the rows below have %d%s (if it is a title, pass over it with --skip %d)",
-			s.grid.Place(header.Line), Count(len(s.names), "field"), s.width, hint, header.Line)
-	}
-	return nil
 }
 
 // findLeast lets rows lack the unnamed, blank columns that a trailing separator makes.

@@ -2,8 +2,6 @@ package table
 
 import (
 	"fmt"
-	"math"
-	"slices"
 	"strings"
 
 	"github.com/exactclust/exactclust/internal/table/grid"
@@ -16,13 +14,6 @@ type pass struct {
 	notesFrom int   // the line at which the closing rows of text begin, or 0
 	comments  int
 	summaries []summary
-}
-
-// A summary is a row with a word such as "Total" in it.
-type summary struct {
-	row    int
-	label  string
-	isMean bool
 }
 
 // scan reads the data. Notes and totals below it show only at the end, so a
@@ -103,8 +94,8 @@ func (s *source) readRow(row *grid.Row, p *pass, capacity int) bool {
 		cell := cellAt(row, j)
 		if c := &s.columns[j]; !c.ignored && c.add(cell, len(s.lines), row.Line, capacity) == number.Finite {
 			numbers++
-		} else if isSum, isMean := summaryKind(cell.Text); isSum || isMean {
-			p.summaries = append(p.summaries, summary{len(s.lines), cell.Text, isMean})
+		} else if kind := statisticOf(cell.Text); kind != noStatistic {
+			p.summaries = append(p.summaries, summary{len(s.lines), cell.Text, kind})
 		}
 	}
 	return numbers >= min(2, s.width)
@@ -160,115 +151,4 @@ func (s *source) isNote(row *grid.Row, previousLine int, afterNote bool) bool {
 	setApart := row.Line > previousLine+1 && (s.width > 1 || strings.Contains(first.Text, " "))
 	return afterNote || setApart && !hasNumbers(*row) || strings.Contains(first.Text+" ", ": ") ||
 		strings.ContainsAny(first.Text[:1], "*([") || strings.HasPrefix(first.Text, "©") || among(strings.ToLower(first.Text), "eof end")
-}
-
-// summaryKind reports whether a cell could label a row of sums or of means.
-func summaryKind(cell string) (isSum, isMean bool) {
-	const longest = 24
-	if len(cell) < len("sum") || len(cell) > longest || cell[0] < 'A' {
-		return false, false
-	}
-	cell = strings.TrimRight(cell, ":")
-	first, _, _ := strings.Cut(cell, " ")
-	last := cell[strings.LastIndexByte(cell, ' ')+1:]
-	is := func(word string) bool { return strings.EqualFold(word, first) || strings.EqualFold(word, last) }
-	return slices.ContainsFunc(sumWords, is), slices.ContainsFunc(meanWords, is)
-}
-
-// findTotals marks the rows that hold the sums or means of the rows above. Their
-// arithmetic is checked, because Total is also a name, and average a rating.
-func (s *source) findTotals(summaries []summary) error {
-	n := len(s.lines)
-	summaries = slices.CompactFunc(summaries, func(a, b summary) bool { return a.row == b.row })
-	if len(summaries) == 0 && s.endsInUnlabelledSums() {
-		summaries = []summary{{row: n - 1}}
-	}
-	if len(summaries) == 0 {
-		return nil
-	}
-	s.totals = map[int]bool{}
-	all, group, next := newSums(s.columns), newSums(s.columns), 0
-	for i, candidate := range summaries {
-		for ; next < candidate.row; next++ {
-			all.add(next)
-			group.add(next)
-		}
-		line, closing := int(s.lines[candidate.row]), n-candidate.row == len(summaries)-i
-		const rounding = 1e-3
-		tolerance := rounding
-		if candidate.label == "" {
-			tolerance = 1e-9
-		}
-		switch {
-		case candidate.isMean && closing && len(summaries) == n-candidate.row+len(s.totals) && all.match(candidate.row, true, 5*rounding),
-			!candidate.isMean && (all.match(candidate.row, false, tolerance) || group.match(candidate.row, false, tolerance)):
-			s.totals[line], group, next = true, newSums(s.columns), next+1
-			if len(s.totals) <= mostListed {
-				s.remarks = append(s.remarks, "skipped "+s.grid.Place(line)+", which sums up the rows above it")
-			}
-		case closing && isSummaryAlone(candidate.label) && !slices.ContainsFunc(summaries[:i], func(other summary) bool { return other.label == candidate.label }):
-			return fmt.Errorf("%s is labelled %q, but its numbers do not sum up the rows above: remove it, or rename it if it is a point",
-				s.grid.Place(line), candidate.label)
-		}
-	}
-	return nil
-}
-
-func isSummaryAlone(label string) bool {
-	return slices.Contains(sumWords, strings.TrimPrefix(strings.Join(words(label), " "), "grand "))
-}
-
-// endsInUnlabelledSums is true if, under a header, the last row has no text and
-// is far out in every numeric column, as sums would be.
-func (s *source) endsInUnlabelledSums() bool {
-	const fewestRows = 5
-	n, numeric := len(s.lines), 0
-	for _, c := range s.columns {
-		if n < fewestRows || c.values == nil || math.IsNaN(c.values[n-1]) {
-			continue
-		}
-		if slices.ContainsFunc(c.values[:n-1], func(v float64) bool { return math.Abs(v) >= math.Abs(c.values[n-1]) }) {
-			return false
-		}
-		numeric++
-	}
-	return s.headerLine > 0 && numeric >= 2
-}
-
-// sums adds up rows of the numeric columns.
-type sums struct {
-	columns []column
-	sum     []float64
-	count   []float64
-}
-
-func newSums(columns []column) sums {
-	return sums{columns, make([]float64, len(columns)), make([]float64, len(columns))}
-}
-
-func (t sums) add(row int) {
-	for j, c := range t.columns {
-		if c.values != nil && !math.IsNaN(c.values[row]) {
-			t.sum[j] += c.values[row]
-			t.count[j]++
-		}
-	}
-}
-
-// match reports whether most of a row's numbers are the sums, or the means, so far.
-func (t sums) match(row int, means bool, tolerance float64) bool {
-	matched, numbers := 0, 0
-	for j, c := range t.columns {
-		if c.values == nil || math.IsNaN(c.values[row]) || t.count[j] == 0 {
-			continue
-		}
-		expected := t.sum[j]
-		if means {
-			expected /= t.count[j]
-		}
-		if numbers++; math.Abs(c.values[row]-expected) <= tolerance*math.Abs(expected) {
-			matched++
-		}
-	}
-	return 2*matched > numbers
 }

@@ -5,8 +5,8 @@
 // that it leaves out, and where two readings are plausible it refuses, and names
 // the flag that settles the matter. It works in three steps:
 //
-//	layout.go   finds the header and the first row of data, from a sample
-//	scan.go     reads every cell, and tallies what each column holds
+//	layout.go   finds the header (header.go) and the first row of data, from a sample
+//	scan.go     reads every cell, and tallies what each column holds, apart from totals (totals.go)
 //	choose.go   picks the coordinates, and checks them
 package table
 
@@ -122,8 +122,8 @@ func (t *Table) gather() {
 	for _, j := range s.needed() {
 		if c := &s.columns[j]; c.lacking() > 0 {
 			missing = append(missing, make([]bool, n-len(missing))...)
-			for i, v := range c.values {
-				missing[i] = missing[i] || math.IsNaN(v)
+			for i := range missing {
+				missing[i] = missing[i] || c.values == nil || math.IsNaN(c.values[i])
 			}
 		}
 	}

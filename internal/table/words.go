@@ -1,6 +1,8 @@
 package table
 
 import (
+	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -109,10 +111,37 @@ func isUnit(cell string) bool {
 	return true
 }
 
-var (
-	sumWords  = []string{"total", "totals", "subtotal", "sum", "summe", "gesamt", "totale", "totaal", "somme", "suma"}
-	meanWords = []string{"average", "mean", "avg", "mittelwert", "moyenne"}
+// A statistic is what a row's label says of its numbers.
+type statistic int
+
+const (
+	noStatistic statistic = iota
+	sumOfRows
+	meanOfRows
+	otherStatistic
 )
+
+var statistics = map[string]statistic{
+	"total": sumOfRows, "totals": sumOfRows, "subtotal": sumOfRows, "sum": sumOfRows,
+	"summe": sumOfRows, "gesamt": sumOfRows, "totale": sumOfRows, "totaal": sumOfRows, "somme": sumOfRows, "suma": sumOfRows,
+	"average": meanOfRows, "mean": meanOfRows, "avg": meanOfRows, "mittelwert": meanOfRows, "moyenne": meanOfRows,
+	"min": otherStatistic, "max": otherStatistic, "median": otherStatistic, "std": otherStatistic, "stdev": otherStatistic, "count": otherStatistic,
+}
+
+// statisticOf looks at a label's first and last words.
+func statisticOf(label string) statistic {
+	const longest = 32
+	if len(label) < len("sum") || len(label) > longest || label[0] < 'A' {
+		return noStatistic
+	}
+	var buffer [longest]byte
+	lower := bytes.TrimRight(append(buffer[:0], label...), ":")
+	for i := range lower {
+		lower[i] |= 'a' - 'A'
+	}
+	first, _, _ := bytes.Cut(lower, []byte(" "))
+	return cmp.Or(statistics[string(first)], statistics[string(lower[bytes.LastIndexByte(lower, ' ')+1:])])
+}
 
 // looksLikeDate is for the report alone.
 func looksLikeDate(cell string) bool {

@@ -54,13 +54,14 @@ func (t *Table) WriteRows(w io.Writer, path string, labels []int) error {
 			return grid.Write(w, path, grid.Dialect{}, withHeader(t.header(), t.labelledRows(labels)))
 		}
 		next := 0
-		return s.grid.Extend(w, func(row *grid.Row) (grid.Cell, int, bool) {
+		return s.grid.Extend(w, path, func(row *grid.Row) (grid.Cell, int, bool) {
 			switch {
 			case s.isData(row):
 				next++
 				return labelCell(labels[next-1]), s.width, true
 			case row.Line != s.headerLine:
-				return grid.Cell{}, s.width, !row.Comment && len(row.Cells) == s.width && (row.Line > s.headerLine && s.headerLine > 0 || s.totals[row.Line])
+				// Units, totals and notes get an empty cell, so that the table stays rectangular.
+				return grid.Cell{}, s.width, !row.Comment && len(row.Cells) == s.width && row.Line > cmp.Or(s.headerLine, s.firstLine)
 			case s.rowNames || row.Comment:
 				return grid.Cell{Text: t.ClusterColumn()}, len(row.Cells), true
 			}

@@ -221,7 +221,7 @@ func checkCalculated(file *excelize.File, sheet string, rows []Row) error {
 	return nil
 }
 
-func (g *Grid) extendWorkbook(w io.Writer, extra Extra) error {
+func (g *Grid) extendWorkbook(w io.Writer, path string, extra Extra) error {
 	file, err := g.workbook.open()
 	if err != nil {
 		return err
@@ -240,6 +240,12 @@ func (g *Grid) extendWorkbook(w io.Writer, extra Extra) error {
 			return err
 		}
 	}
+	return saveWorkbook(w, path, file)
+}
+
+// saveWorkbook declares the content type that the path's extension needs.
+func saveWorkbook(w io.Writer, path string, file *excelize.File) error {
+	file.Path = Extension(path)
 	return file.Write(w)
 }
 

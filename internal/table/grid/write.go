@@ -70,16 +70,16 @@ func (g *Grid) Extends(path string) bool {
 	if isWorkbookPath(path) {
 		return g.workbook != nil
 	}
-	return g.Separator != ""
+	return g.Separator == Tab || g.Separator != "" && SeparatorFor(path) != Tab
 }
 
 // An Extra gives the cell to put after the first width cells of a row, if there is one.
 type Extra func(*Row) (cell Cell, width int, ok bool)
 
 // Extend writes the file as it came, but for the extra cells.
-func (g *Grid) Extend(w io.Writer, extra Extra) error {
+func (g *Grid) Extend(w io.Writer, path string, extra Extra) error {
 	if g.workbook != nil {
-		return g.extendWorkbook(w, extra)
+		return g.extendWorkbook(w, path, extra)
 	}
 	out := transform.NewWriter(w, g.text.encoding.NewEncoder())
 	if g.text.encoding == unicode.UTF8BOM { // its encoder would replace the bytes that are not UTF-8
@@ -139,7 +139,7 @@ type Dialect struct {
 // Write writes a new table: a workbook if the path says so, and otherwise text.
 func Write(w io.Writer, path string, dialect Dialect, rows iter.Seq2[[]Cell, error]) error {
 	if isWorkbookPath(path) {
-		return writeWorkbook(w, rows)
+		return writeWorkbook(w, path, rows)
 	}
 	out := csv.NewWriter(w)
 	if out.Comma = rune(SeparatorFor(path)[0]); out.Comma == ',' && dialect.Separator != "" && !dialect.Separator.IsSpace() {
@@ -174,7 +174,7 @@ func (d Dialect) spell(c Cell) string {
 	return s
 }
 
-func writeWorkbook(w io.Writer, rows iter.Seq2[[]Cell, error]) error {
+func writeWorkbook(w io.Writer, path string, rows iter.Seq2[[]Cell, error]) error {
 	file := excelize.NewFile()
 	defer file.Close()
 	sheet, err := file.NewStreamWriter(file.GetSheetName(0))
@@ -201,5 +201,5 @@ func writeWorkbook(w io.Writer, rows iter.Seq2[[]Cell, error]) error {
 	if err := sheet.Flush(); err != nil {
 		return err
 	}
-	return file.Write(w)
+	return saveWorkbook(w, path, file)
 }

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// Go collects whenever a small heap doubles, which costs a short search a
+	// tenth of its time. This much garbage may gather between collections instead.
+	spareHeap = 32 << 20
+	// leastHeap is the heap that Go assumes before its first collection.
+	leastHeap = 4 << 20
+)
+
+// paceCollector sets the collector's pace for a live heap of the given size, and
+// again after each collection. Large heaps keep Go's own pace, as does a user's GOGC.
+func paceCollector(live uint64) {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	debug.SetGCPercent(int(max(100, 100*spareHeap/max(live, leastHeap))))
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		paceCollector(sample[0].Value.Uint64())
+	}, struct{}{})
+}
