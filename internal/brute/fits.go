@@ -22,13 +22,7 @@ func walkFits(ctx context.Context, p *problem.Problem, space *partition.Space) w
 	return func(prefix []int) tally {
 		members, center := make([]int, 0, p.N), make([]float64, p.D)
 		fit := func(labels []int, label int) float64 {
-			members = members[:0]
-			for i, item := range space.Of {
-				if labels[item] == label {
-					members = append(members, i)
-				}
-			}
-			_, lower := p.Fit(members, center)
+			_, lower := p.Fit(space.AppendPoints(members, labels, label), center)
 			return lower
 		}
 		bound := func(labels []int, label int) float64 {

@@ -26,7 +26,9 @@ var version string
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		newSolveCommand(),
+		newEnumerateCommand(),
 		newDistancesCommand(),
+		newExportCommand(),
 		newGenerateCommand(),
 	}
 }

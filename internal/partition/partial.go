@@ -24,7 +24,7 @@ type Space struct {
 	Labelled bool
 }
 
-// NewSpace returns the partitions of p, which must not be a Contradiction.
+// NewSpace returns the partitions of p.
 func NewSpace(p *problem.Problem) *Space {
 	return &Space{
 		Groups: problem.NewGroups(p.N, p.Together, p.Apart),
@@ -60,6 +60,16 @@ func (s *Space) PointLabels(itemLabels []int) []int {
 		labels[i] = itemLabels[item]
 	}
 	return labels
+}
+
+// AppendPoints appends, in order, the points whose items have a label.
+func (s *Space) AppendPoints(points, itemLabels []int, label int) []int {
+	for i, item := range s.Of {
+		if itemLabels[item] == label {
+			points = append(points, i)
+		}
+	}
+	return points
 }
 
 // Infeasible returns the error for a space that a complete search found empty.
@@ -124,7 +134,7 @@ func (t *Partial) Allows(label int) bool {
 		return false
 	}
 	for _, other := range t.Conflicts[item] {
-		if other < item && t.Labels[other] == label {
+		if other == item || other < item && t.Labels[other] == label {
 			return false
 		}
 	}

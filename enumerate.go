@@ -1,0 +1,103 @@
+package exactclust
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"math/big"
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/listing"
+	"github.com/exactclust/exactclust/internal/partition"
+	"github.com/exactclust/exactclust/internal/problem"
+)
+
+// A Listing says which clusterings [Enumerate] yields. The zero value asks for every
+// split into K non-empty clusters once, with clusters numbered by their first row.
+type Listing struct {
+	// Best keeps only this many of the cheapest, in order of cost. Zero means all,
+	// in the order of their labels.
+	Best int
+	// AllLabellings asks for all Kⁿ ways to label the rows, with empty clusters and
+	// every renumbering, less those that break a constraint.
+	AllLabellings bool
+}
+
+// A Partition is one clustering in a listing.
+type Partition struct {
+	Labels       []int
+	ClusterCosts []float64
+	Cost         float64
+}
+
+// Enumerate lists the clusterings that meet the problem's constraints. Unless only
+// the best are wanted, it takes constant memory. The caller may keep each Partition.
+//
+// It returns an error for bad input, if there are no clusterings (see [ErrInfeasible]),
+// and if there are more than 10¹². The sequence stops short when the context ends,
+// so check the context afterwards. Do not change the problem while the sequence is in use.
+func Enumerate(ctx context.Context, p Problem, l Listing) (iter.Seq[Partition], error) {
+	prepared, space, err := l.space(p)
+	if err != nil {
+		return nil, err
+	}
+	if err := listing.Check(ctx, space); err != nil {
+		return nil, err
+	}
+	// No clustering costs more than one cluster of everything.
+	if err := prepared.CheckCost(prepared.Rows.Evaluate(make([]int, space.Points))); err != nil {
+		return nil, err
+	}
+	return func(yield func(Partition) bool) {
+		entries := listing.All(ctx, prepared.Rows, space)
+		if l.Best > 0 {
+			entries = slices.Values(listing.Cheapest(entries, l.Best))
+		}
+		for e := range entries {
+			next := Partition{Labels: space.PointLabels(e.Labels), ClusterCosts: make([]float64, p.K), Cost: prepared.Units.Cost(e.Cost)}
+			for label, cost := range e.Costs {
+				next.ClusterCosts[label] = prepared.Units.Cost(cost)
+			}
+			if ctx.Err() != nil || !yield(next) {
+				return
+			}
+		}
+	}, nil
+}
+
+// Count returns how many clusterings [Enumerate] would list, were there no limit.
+// It uses a formula, except with cannot-links, or must-links together with size
+// limits; then it visits each clustering, and the limit applies.
+func Count(ctx context.Context, p Problem, l Listing) (*big.Int, error) {
+	_, space, err := l.space(p)
+	if err != nil {
+		return nil, err
+	}
+	count, err := listing.Count(ctx, space)
+	if best := big.NewInt(int64(l.Best)); err == nil && l.Best > 0 && best.Cmp(count) < 0 {
+		count = best
+	}
+	return count, err
+}
+
+func (l Listing) space(p Problem) (*problem.Prepared, *partition.Space, error) {
+	if l.Best < 0 {
+		return nil, nil, fmt.Errorf("the number of best clusterings, %d, is negative", l.Best)
+	}
+	mayBeEmpty, mustLink := l.AllLabellings && p.MinSize == 0, p.MustLink
+	prepared, err := p.prepare()
+	if mayBeEmpty && errors.Is(err, ErrInfeasible) { // must-links may have left too few groups to fill every cluster
+		p.MustLink = nil
+		prepared, err = p.prepare()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	prepared.Rows.Together = mustLink
+	space := partition.NewSpace(prepared.Rows)
+	if space.Labelled = l.AllLabellings; mayBeEmpty {
+		space.MinSize = 0
+	}
+	return prepared, space, nil
+}

@@ -1,0 +1,126 @@
+package exactclust
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/problemtest"
+)
+
+func ExampleEnumerate() {
+	p := Problem{Points: [][]float64{{10}, {20}, {23}}, K: 2, Objective: Pairwise}
+	partitions, err := Enumerate(context.Background(), p, Listing{})
+	if err != nil {
+		panic(err)
+	}
+	for partition := range partitions {
+		fmt.Println(partition.Labels, partition.ClusterCosts, partition.Cost)
+	}
+	// Output:
+	// [0 0 1] [100 0] 100
+	// [0 1 0] [169 0] 169
+	// [0 1 1] [0 9] 9
+}
+
+// labellings counts in base k, and keeps what a listing should hold.
+func labellings(in *problem.Input, all bool) (kept [][]int) {
+	n := len(in.Points)
+	rules := problem.Problem{K: in.K, MinSize: in.MinSize, MaxSize: cmp.Or(in.MaxSize, n), Together: in.Together, Apart: in.Apart}
+	if !all {
+		rules.MinSize = max(1, in.MinSize)
+	}
+	for number := range int(math.Pow(float64(in.K), float64(n))) {
+		labels := make([]int, n)
+		for i := n - 1; i >= 0; i-- {
+			labels[i], number = number%in.K, number/in.K
+		}
+		inOrder := true
+		for label := 1; label < in.K; label++ {
+			inOrder = inOrder && slices.Index(labels, label-1) < slices.Index(labels, label)
+		}
+		if rules.Feasible(labels) && (all || inOrder) {
+			kept = append(kept, labels)
+		}
+	}
+	return kept
+}
+
+func TestListingsHoldEachClusteringOnceWithItsCosts(t *testing.T) {
+	shape := problemtest.Everything
+	shape.MaxN, shape.MaxK = 6, 3
+	ctx := context.Background()
+	problemtest.Check(t, 300, func(t *rapid.T) {
+		p, in := drawProblem(t, shape)
+		l := Listing{AllLabellings: rapid.Bool().Draw(t, "all labellings")}
+		want := labellings(in, l.AllLabellings)
+		partitions, err := Enumerate(ctx, p, l)
+		count, countErr := Count(ctx, p, l)
+		if len(want) == 0 {
+			if !errors.Is(err, ErrInfeasible) || !errors.Is(countErr, ErrInfeasible) {
+				t.Fatalf("errors %v and %v, want ErrInfeasible", err, countErr)
+			}
+			return
+		}
+		if err != nil || countErr != nil {
+			t.Fatal(err, countErr)
+		}
+		got := slices.Collect(partitions)
+		if len(got) != len(want) || count.Int64() != int64(len(want)) {
+			t.Fatalf("listed %d and counted %v, want %d", len(got), count, len(want))
+		}
+		prepared, _ := problem.Prepare(&problem.Input{Points: in.Points, Weights: in.Weights, K: in.K, Objective: in.Objective})
+		for at, partition := range got {
+			c := prepared.Rows.Evaluate(want[at])
+			near := func(got, scaled float64) bool { return math.Abs(got-prepared.Units.Cost(scaled)) <= 1e-12*got }
+			if !slices.Equal(partition.Labels, want[at]) || !near(partition.Cost, c.Cost) || !slices.EqualFunc(partition.ClusterCosts, c.Costs, near) {
+				t.Fatalf("entry %d is %v, want labels %v costing %v", at, partition, want[at], prepared.Units.Cost(c.Cost))
+			}
+		}
+
+		l.Best = rapid.IntRange(1, 9).Draw(t, "best")
+		best, _ := Enumerate(ctx, p, l)
+		slices.SortStableFunc(got, func(a, b Partition) int { return cmp.Compare(a.Cost, b.Cost) })
+		sameCost := func(a, b Partition) bool { return a.Cost == b.Cost }
+		if cheapest := slices.Collect(best); !slices.EqualFunc(cheapest, got[:min(l.Best, len(got))], sameCost) {
+			t.Errorf("the best %d are %v, of %v", l.Best, cheapest, got)
+		}
+	})
+}
+
+func TestLongListings(t *testing.T) {
+	p := Problem{K: 3}
+	for i := range 60 {
+		p.Points = append(p.Points, []float64{float64(i)})
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	if _, err := Enumerate(ctx, p, Listing{}); err == nil || !strings.Contains(err.Error(), "about 7.1e27 clusterings") {
+		t.Errorf("error %v, want a refusal with the count", err)
+	}
+	if count, err := Count(ctx, p, Listing{}); err != nil || count.String() != "7065193045292906500078982046" {
+		t.Errorf("count %v, error %v", count, err)
+	}
+
+	p.Points = p.Points[:25]
+	partitions, err := Enumerate(ctx, p, Listing{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	listed := 0
+	for range partitions {
+		listed++
+		cancel()
+	}
+	if listed != 1 {
+		t.Errorf("listed %d, though cancelled after the first", listed)
+	}
+}

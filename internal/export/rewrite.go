@@ -1,0 +1,65 @@
+package export
+
+import (
+	"math"
+
+	"github.com/exactclust/exactclust/internal/problem"
+)
+
+// rewritePicks states each disjunction with binary variables: by indicator rows, or by big-M.
+func (m *Model) rewritePicks(bigM bool) {
+	m.addMembership()
+	for i, pick := range m.picks {
+		slack := 0.0
+		if bigM {
+			slack = m.farthest(i)
+		}
+		for j, distance := range pick.distances {
+			r := row{name: name("pick", i, j), terms: []term{{1, distance}, {-1, pick.cost}}, sense: atMost}
+			if bigM {
+				r.terms, r.constant = append(r.terms, term{slack, m.member[i][j]}), slack
+			} else {
+				r.when = &m.member[i][j]
+			}
+			m.rows = append(m.rows, r)
+		}
+	}
+	m.picks = nil
+}
+
+// farthest is the least big-M that is always safe for point i. Best centres lie in the
+// points' convex hull, so none is farther from it than the farthest point is.
+func (m *Model) farthest(i int) float64 {
+	squared := 0.0
+	for other := range m.p.N {
+		squared = max(squared, problem.SquaredDistance(m.p.Point(i), m.p.Point(other)))
+	}
+	const roundUpTo = 1 << 16 // which also keeps the number short
+	return math.Ceil(m.p.Objective.Distance(squared)*roundUpTo) / roundUpTo
+}
+
+// rewriteCones states each cone as a quadratic row.
+func (m *Model) rewriteCones() {
+	for _, c := range m.cones {
+		r := row{name: c.name, sense: atMost}
+		for axis, center := range c.center {
+			if m.p.Objective.Squared() {
+				r.terms, r.squares = append(r.terms, term{-2 * c.point[axis], center}), append(r.squares, term{1, center})
+				r.constant -= c.point[axis] * c.point[axis]
+				continue
+			}
+			// Solvers know a cone only as a sum of plain squares, so each difference gets a variable.
+			suffix := name(c.name[1:]+"_", axis)
+			difference := m.addVariable("u"+suffix, math.Inf(-1), math.Inf(1), false)
+			m.addRow("diff"+suffix, []term{{1, center}, {-1, difference}}, equal, c.point[axis])
+			r.squares = append(r.squares, term{1, difference})
+		}
+		if m.p.Objective.Squared() {
+			r.terms = append(r.terms, term{-1, c.above})
+		} else {
+			r.squares = append(r.squares, term{-1, c.above})
+		}
+		m.rows = append(m.rows, r)
+	}
+	m.cones = nil
+}
