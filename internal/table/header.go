@@ -21,6 +21,13 @@ func (s *sample) findHeader() error {
 		lead = 1
 	}
 	header := s.bestHeader(s.rows[:lead])
+	if header >= 0 && lead < len(s.rows) && s.grid.Separator.IsSpace() { // where a title may fit by chance
+		if row, names := s.namesInComment(s.rows[lead:]); names != nil && names[0] == "#" && row.Line > s.rows[header].Line {
+			s.startAt(lead, lead)
+			s.names, s.headerLine = names, row.Line
+			return nil
+		}
+	}
 	if header >= 0 && s.options.NoHeader {
 		s.startAt(header, header)
 		return nil
@@ -40,12 +47,14 @@ func (s *sample) findHeader() error {
 		first++
 	}
 	isHeader, err := s.isNumberedHeader(s.rows[first], s.rows[first+1:])
-	if isHeader || s.options.Header && !s.headerFromComment(s.rows[first:]) {
+	comment, names := s.namesInComment(s.rows[first:])
+	if isHeader || s.options.Header && names == nil {
 		s.startAt(first, first+1)
 		return s.setHeader(s.rows[first], s.rows[first+1:])
 	}
 	s.startAt(first, first)
-	if !s.options.NoHeader && s.headerFromComment(s.rows[first:]) {
+	if !s.options.NoHeader && names != nil {
+		s.names, s.headerLine = names, comment.Line
 		return nil
 	}
 	return err
@@ -137,7 +146,7 @@ func (s *sample) isTitle(row grid.Row) bool {
 // namesRows reports whether a header one cell short stands over row names, as R and pandas print them.
 func (s *sample) namesRows(header grid.Row) bool {
 	below := s.rows[slices.IndexFunc(s.rows, func(row grid.Row) bool { return row.Line == header.Line })+1:]
-	if len(header.Cells) != s.width-1 || len(below) == 0 {
+	if len(header.Cells) != s.width-1 || len(below) == 0 || below[0].Line > header.Line+1 {
 		return false
 	}
 	if !s.numeric[0] {
@@ -208,19 +217,16 @@ func holdsYears(rows []grid.Row) bool {
 	return share(rows, func(r number.Reading) bool { return r.Whole() && r.Value >= 1800 && r.Value <= 2200 }) >= 0.5
 }
 
-// headerFromComment takes the names from the last comment above the data, if they fit: "# x y".
-func (s *sample) headerFromComment(data []grid.Row) bool {
-	above := slices.IndexFunc(s.comments, func(row grid.Row) bool { return row.Line > data[0].Line })
-	if above < 0 {
-		above = len(s.comments)
+// namesInComment returns the last comment above the data and, if they fit, the names in it: "# x y".
+func (s *sample) namesInComment(data []grid.Row) (row grid.Row, names []string) {
+	for _, comment := range s.comments {
+		if comment.Line < data[0].Line {
+			row = comment
+		}
 	}
-	if above == 0 {
-		return false
-	}
-	row := s.comments[above-1]
-	names := texts(row.Cells)
-	if len(names) == 0 || hasNumbers(row) || !s.grid.Separator.IsSpace() && len(names) != s.width || strings.Contains(names[0], "`") {
-		return false
+	names = texts(row.Cells)
+	if len(names) == 0 || hasNumbers(row) || strings.Contains(names[0], "`") {
+		return row, nil
 	}
 	if bare := strings.TrimLeft(names[0], "#%/ "); bare != "" {
 		names[0] = bare
@@ -228,10 +234,9 @@ func (s *sample) headerFromComment(data []grid.Row) bool {
 		names = names[1:]
 	}
 	if len(names) != s.width || s.width == 1 && strings.Contains(names[0], " ") {
-		return false
+		return row, nil
 	}
-	s.names, s.headerLine = names, row.Line
-	return true
+	return row, names
 }
 
 func texts(cells []grid.Cell) []string {

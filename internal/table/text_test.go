@@ -54,6 +54,8 @@ var readable = []fileCase{
 	{name: "tabs and decimal commas", content: "1,5\t2,25\n3\t-4\n5,5\t6\n", want: unnamed},
 	{name: "spaces and decimal commas", content: "1,5 2,25\n3 -4\n5,5 6\n", want: unnamed},
 	{name: "spaces and a decimal comma in every cell", content: "x y\n1,5 2,25\n3,0 -4,0\n5,5 6,0\n", want: named},
+	{name: "spaces and decimal commas that look grouped", content: "1,5 200,25\n3,5 400,5\n", want: "#1,#2 = [[1.5 200.25] [3.5 400.5]]"},
+	{name: "spaces, labels and decimal commas", content: "# name x\n1 Ann 0,25\n2 Bo 0,5\n", want: "x = [[0.25] [0.5]]"},
 	{name: "several tabs", content: "x\t\ty\n1.5\t2.25\n3\t\t-4\n5.5\t6\n", want: named},
 	{name: "semicolons in text", content: "1.5,2.25,a;b\n3,-4,c;d\n5.5,6,e;f\n", want: unnamed},
 	{name: "commas in text", content: "at;x;y\nHigh St, 10115, B;1,5;2,25\nLow St, 10117, B;3;-4\nNew St, 10119, B;5,5;6\n", want: named},
@@ -97,6 +99,7 @@ var readable = []fileCase{
 	{name: "n alone", content: "3\n1.5 2.25\n3 -4\n5.5 6\n", want: unnamed},
 	{name: "n d and a column of ids", content: "3 2\na 1.5 2.25\nb 3 -4\nc 5.5 6\n", want: labelled},
 	{name: "n d of three columns", content: "2 3\n1 2 3\n4 5 6\n", want: "#1,#2,#3 = [[1 2 3] [4 5 6]]"},
+	{name: "a title over a column that counts", content: "Depot study\n\n0,7\n1,5\n", want: "#1,#2 = [[0 7] [1 5]]"},
 
 	// Headers with numbers
 	{name: "pandas series", content: ",0\n0,1.5\n1,3\n", want: "0 = [[1.5] [3]]"},

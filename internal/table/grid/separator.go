@@ -139,7 +139,12 @@ type trial struct {
 	onlyNumbers bool // and nothing but numbers
 }
 
+func isNumber(c Cell) bool   { return c.Read(0).Kind == number.Finite }
 func hasLetters(c Cell) bool { return strings.ContainsFunc(c.Text, unicode.IsLetter) }
+
+func withoutComments(rows []Row) []Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return row.Comment })
+}
 
 func try(s splitter, separator Separator) trial {
 	s.separator = separator
@@ -147,17 +152,19 @@ func try(s splitter, separator Separator) trial {
 	if errors.Is(err, errManyColumns) {
 		return trial{separator: separator, width: MaxColumns, digits: MaxColumns}
 	}
-	sample = slices.DeleteFunc(sample, func(row Row) bool { return row.Comment })
-	isNumber := func(c Cell) bool { return c.Read(0).Kind == number.Finite }
-	numeric := slices.DeleteFunc(slices.Clone(sample), func(row Row) bool { return !slices.ContainsFunc(row.Cells, isNumber) })
+	numeric := slices.DeleteFunc(slices.Clone(sample), func(row Row) bool { return row.Comment || !slices.ContainsFunc(row.Cells, isNumber) })
 	t := trial{separator: separator, width: CommonWidth(numeric), uniform: true, onlyNumbers: true}
 	if len(numeric) == 0 {
-		return trial{separator: separator, width: CommonWidth(sample)}
+		return trial{separator: separator, width: CommonWidth(withoutComments(sample))}
 	}
-	first := slices.IndexFunc(sample, func(row Row) bool { return len(row.Cells) == t.width && slices.ContainsFunc(row.Cells, isNumber) })
-	t.rows = sample[first:]
+	first := slices.IndexFunc(sample, func(row Row) bool {
+		return !row.Comment && len(row.Cells) == t.width && slices.ContainsFunc(row.Cells, isNumber)
+	})
+	t.rows = withoutComments(sample[first:])
 	for _, row := range sample[:first] {
-		if !slices.ContainsFunc(row.Cells, isNumber) && slices.ContainsFunc(row.Cells, hasLetters) {
+		// A comment counts only as a header of several names, such as "# x y".
+		fits := !row.Comment || t.width > 1 && len(row.Cells) == t.width && row.Cells[0].Text == "#"
+		if fits && !slices.ContainsFunc(row.Cells, isNumber) && slices.ContainsFunc(row.Cells, hasLetters) {
 			t.above = row
 		}
 	}
@@ -239,10 +246,15 @@ func chooseSeparator(s splitter, decimal number.Decimal) (trial, error) {
 
 // beats asks more of spaces than of a true separator, because text is full of them.
 func (t trial) beats(other trial) bool {
+	if t.digits == other.digits && other.separator == Comma && !other.headed() {
+		other.digits-- // "768,34 636,66" does not hold the number 34 636
+	}
 	if !t.uniform || t.digits <= other.digits || t.width == 1 {
 		return false
 	}
-	return t.onlyNumbers || !other.headed() && (other.digits == 0 || !other.uniform)
+	// "Route 66,5" is a label and a number, but "1,5 Ann 2,25" has two decimal commas.
+	decimals := slices.DeleteFunc(slices.Clone(t.rows[0].Cells), func(c Cell) bool { return !strings.Contains(c.Text, ",") || !isNumber(c) })
+	return t.onlyNumbers || !other.headed() && (other.digits == 0 || !other.uniform || t.headed() || len(decimals) > 1)
 }
 
 // isDecimalColumn reports whether lines such as "1,5" are one number each, not

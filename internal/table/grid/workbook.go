@@ -79,7 +79,7 @@ func chooseSheet(file *excelize.File, wanted string) (string, error) {
 	for _, sheet := range sheets {
 		rows, _, _ := readSheet(file, sheet, rowsToSee)
 		rows = slices.DeleteFunc(rows, func(row Row) bool {
-			return !slices.ContainsFunc(row.Cells, func(c Cell) bool { return c.Read(0).Kind == number.Finite })
+			return !slices.ContainsFunc(row.Cells, isNumber)
 		})
 		if visible, _ := file.GetSheetVisible(sheet); visible && len(rows) > 1 {
 			tables = append(tables, sheet)

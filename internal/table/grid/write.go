@@ -168,7 +168,7 @@ func (d Dialect) spell(c Cell) string {
 	switch {
 	case c.IsNumber && d.Decimal == number.Comma:
 		return strings.Replace(s, ".", ",", 1)
-	case !c.IsNumber && len(s) > 1 && strings.Contains("=+-@\t\r", s[:1]) && c.Read(0).Kind != number.Finite:
+	case !c.IsNumber && len(s) > 1 && strings.Contains("=+-@\t\r", s[:1]) && !isNumber(c):
 		return "'" + s
 	}
 	return s
