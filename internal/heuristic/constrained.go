@@ -51,7 +51,7 @@ func newConstrained(fitted *partition, plan *packing.Plan) *constrained {
 		sizes:   make([]int, p.K), least: make([]int, p.K), most: make([]int, p.K),
 		charges: make([]float64, len(fitted.reaches)), scores: make([]float64, p.K),
 	}
-	s.exchanger.init(len(plan.Members), p.K)
+	s.init(len(plan.Members), p.K)
 	moves := make([]bool, len(plan.Members))
 	for g, members := range plan.Members {
 		moves[g] = len(members) == 1 && !slices.ContainsFunc(plan.Conflicts[g], func(other int) bool { return moves[other] })

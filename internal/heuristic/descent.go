@@ -14,34 +14,6 @@ const (
 	patience = 8
 )
 
-func (s *partition) wake(a int) {
-	if s.waits[a] {
-		return
-	}
-	at := s.head + s.queued
-	if at >= len(s.queue) {
-		at -= len(s.queue)
-	}
-	s.queue[at], s.waits[a] = a, true
-	s.queued++
-}
-
-// disturb notes that a cluster has changed.
-func (s *partition) disturb(a int) {
-	s.moved[a], s.changedAt[a] = true, s.clock
-	s.wake(a)
-}
-
-func (s *partition) next() int {
-	a := s.queue[s.head]
-	if s.head++; s.head == len(s.queue) {
-		s.head = 0
-	}
-	s.queued--
-	s.waits[a] = false
-	return a
-}
-
 // descend scans waiting clusters until none is left, and reports whether any point moved.
 // Unless it is thorough, it offers points only to neighbouring clusters.
 func (s *partition) descend(ctx context.Context, thorough bool) (changed bool) {
@@ -104,6 +76,7 @@ func (s *partition) scan(a int, thorough bool) (changed bool) {
 			s.wake(b)
 		}
 	}
+	// A cluster that has not changed need only hear from rivals that have.
 	if since := s.scannedAt[a]; !thorough && s.changedAt[a] < since {
 		s.rivals = slices.DeleteFunc(s.rivals, func(b int) bool { return s.changedAt[b] < since })
 	}
@@ -111,9 +84,9 @@ func (s *partition) scan(a int, thorough bool) (changed bool) {
 	s.scannedAt[a] = s.clock
 	if len(c.points) > 1 {
 		c.radius = max(0, s.choose(a, s.rates)-s.sites[1]) / s.sites[0]
-		threshold := -1.0
+		threshold := 0.0 // most scans never need it
 		for slot, b := range s.defectors {
-			if threshold < 0 {
+			if threshold == 0 {
 				threshold = 1 - leastGain - blur(c)
 			}
 			if len(c.points) > 1 && s.offer(a, slot, b, threshold) {
@@ -128,7 +101,7 @@ func (s *partition) scan(a int, thorough bool) (changed bool) {
 // finish descends until no cluster, near or far, could take a point with gain.
 func (s *partition) finish(ctx context.Context) problem.Clustering {
 	const mostSweeps = 100
-	limit := s.work + min(3e7, 1e6+1e3*float64(s.p.N))
+	limit := s.work + min(3e7, 1e6+1e3*float64(s.p.N)) // for nudging, whose gains fade as clusters grow
 	medians := !s.p.Objective.Squared()
 	s.tolerance = closely
 	for a := 0; medians && a < len(s.clusters); a++ {

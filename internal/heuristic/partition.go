@@ -16,20 +16,13 @@ import (
 // only in the clusters that it disturbs, and so does taking it back.
 type partition struct {
 	fitter
+	agenda
 	team     *parallel.Team
 	clusters []cluster
 
 	// Clusters are neighbours if either's centre lies within the other's reach.
 	table   []float64 // the centres, in blocks
 	reaches []float64 // squared
-
-	queue                []int  // a ring of the clusters that wait for a scan
-	head                 int    // of the ring
-	queued               int    // its length
-	waits                []bool // by cluster
-	clock                int    // counts scans
-	changedAt, scannedAt []int
-	moved                []bool // whether a cluster has changed since it last woke its neighbours
 
 	backups []cluster // as they were before the trial
 	saved   []bool
@@ -49,8 +42,7 @@ func newPartition(p *problem.Problem, team *parallel.Team) *partition {
 		fitter: fitter{p: p, tolerance: roughly, shift: make([]float64, p.D)}, team: team,
 		clusters: make([]cluster, k), backups: make([]cluster, k),
 		table: slices.Repeat([]float64{math.Inf(1)}, padded*p.D), reaches: make([]float64, padded),
-		queue: make([]int, k), waits: make([]bool, k), moved: make([]bool, k), saved: make([]bool, k),
-		changedAt: make([]int, k), scannedAt: make([]int, k),
+		agenda: newAgenda(k), saved: make([]bool, k),
 		nearby: make([]uint16, padded/blockSize),
 	}
 	for a := range s.clusters {
@@ -128,9 +120,9 @@ func (s *partition) load(labels []int) {
 	for _, a := range labels {
 		sizes[a]++
 	}
-	s.touched, s.queued, s.clock = s.touched[:0], 0, 0
+	s.reset()
+	s.touched = s.touched[:0]
 	for a := range s.clusters {
-		s.waits[a], s.moved[a], s.changedAt[a], s.scannedAt[a] = false, false, 0, 0
 		s.clusters[a].empty()
 		s.clusters[a].reserve(sizes[a])
 		s.saved[a], s.touched = true, append(s.touched, a) // there is nothing to go back to

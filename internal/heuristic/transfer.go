@@ -131,6 +131,7 @@ func (s *partition) offer(a, slot, b int, threshold float64) bool {
 		s.work += float64(len(s.rivals) * (2 + s.p.D))
 	}
 	if !(leaving < threshold*staying) {
+		from.radius = max(from.radius, here)
 		return false
 	}
 
