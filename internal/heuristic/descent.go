@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// Only coordinates at the limit of their precision could make a descent take this many rounds.
+	// A descent ends after this many rounds, in case rounding ever makes it cycle.
 	mostRounds = 10_000
 	// A trial ends once it would need this many more rounds as gainful as its last.
 	patience = 8
@@ -84,12 +84,8 @@ func (s *partition) scan(a int, thorough bool) (changed bool) {
 	s.scannedAt[a] = s.clock
 	if len(c.points) > 1 {
 		c.radius = max(0, s.choose(a, s.rates)-s.sites[1]) / s.sites[0]
-		threshold := 0.0 // most scans never need it
 		for slot, b := range s.defectors {
-			if threshold == 0 {
-				threshold = 1 - leastGain - blur(c)
-			}
-			if len(c.points) > 1 && s.offer(a, slot, b, threshold) {
+			if len(c.points) > 1 && s.offer(a, slot, b) {
 				changed = true
 			}
 		}

@@ -25,6 +25,7 @@ type exchanger struct {
 	before   []cluster // the touched clusters' summaries and centres
 	partners map[[2]int][]partner
 	targets  []int
+	floor    float64 // a smaller gain would be lost in the total, and might stand in the way of a real one
 }
 
 type shift struct{ group, from int }
@@ -104,6 +105,7 @@ func (s *constrained) weight(g int) (total float64) {
 
 // exchangeAll tries every exchange that begins with a gain, and reports whether it made any.
 func (s *constrained) exchangeAll(ctx context.Context) (changed bool) {
+	s.floor = leastGain * s.fitted.cost()
 	clear(s.partners)
 	clear(s.chained)
 	for g := 0; g < len(s.shifted) && ctx.Err() == nil; g++ {
@@ -114,10 +116,10 @@ func (s *constrained) exchangeAll(ctx context.Context) (changed bool) {
 				s.targets = append(s.targets, b)
 			}
 		}
+		// Every target is tried, since one that gained only by rounding must not hide the rest.
 		for _, b := range s.targets {
 			if s.exchange(g, b, false) || s.blocked(g, b) && s.chained[g] != b+1 && s.exchange(g, b, true) {
 				changed = true
-				break
 			}
 		}
 	}
@@ -247,7 +249,7 @@ func (s *constrained) gained() bool {
 		now.spread += leastGain * (now.churn - s.before[at].churn)
 		gain += before*(1-s.noise()) - now.cost(p.Objective)
 	}
-	return gain > 0
+	return gain > s.floor
 }
 
 // noise returns the relative error of a cluster's cost.

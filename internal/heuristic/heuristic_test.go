@@ -64,6 +64,22 @@ func TestPolishLeavesNoGainfulMove(t *testing.T) {
 	})
 }
 
+// The clusters of equal points cost only rounding, and exchanges among them must not hide the move that matters.
+func TestPolishSeesPastRounding(t *testing.T) {
+	p := &problem.Problem{N: 33, D: 5, K: 8, MinSize: 4, MaxSize: 6}
+	for i, w := range "221012020202010102110110102200112" {
+		for j := range p.D {
+			p.X = append(p.X, math.Cos(float64(i+2*j)*math.Pi/4))
+		}
+		p.W = append(p.W, float64(w-'0'))
+	}
+	labels := []int{0, 4, 1, 1, 2, 7, 2, 3, 0, 4, 2, 6, 5, 7, 7, 3, 6, 4, 1, 6, 5, 7, 3, 5, 0, 5, 1, 6, 4, 2, 3, 3, 0}
+	c := heuristic.New(p, nil).Polish(t.Context(), labels)
+	if labels[7] = 5; c.Cost > p.Evaluate(labels).Cost {
+		t.Errorf("got %v at %v, but moving point 7 costs %v", c.Labels, c.Cost, p.Evaluate(labels).Cost)
+	}
+}
+
 // blobs returns k groups of points in the plane, the given number of standard deviations apart, and their labels.
 func blobs(n, k int, spacing float64, objective problem.Objective) (*problem.Problem, []int) {
 	random := rand.New(rand.NewPCG(3, 3))

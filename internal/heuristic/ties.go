@@ -37,7 +37,7 @@ func breakTie(ctx context.Context, p *problem.Problem, c problem.Clustering, eva
 		if p.Objective == problem.Pairwise && s.weight > 0 {
 			scale = s.weight
 		}
-		s.spread, doubts[a] = c.Costs[a]/scale, 2*centerError*math.Sqrt(kernel.Dot(center(a), center(a)))
+		s.spread, doubts[a] = c.Costs[a]/scale, 4*centerError*math.Sqrt(kernel.Dot(center(a), center(a)))
 		// A member's w·d is at most the spread, and an error δ in the mean moves it by about w·δ·√d.
 		matters = matters || scale*doubts[a]*math.Sqrt(s.heaviest*s.spread) > 10*leastGain*c.Cost
 	}

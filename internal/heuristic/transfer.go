@@ -57,13 +57,14 @@ func (f *fitter) dominates(w float64, c *summary) bool {
 	return w > c.weight*(1-1.0/mostChurn) // a running mean would be mostly rounding error
 }
 
-// blur returns the relative error in squared distances that comes of rounding a centre.
-func blur(c *cluster) float64 {
+// blurred reports whether a gain for a point x might be only the rounding of two centres. An error δ
+// in a centre changes α·d by about 2·α·δ·√d, and slope is the sum of α²·d over the two.
+func blurred(gain, slope float64, x []float64) bool {
 	norm := 0.0
-	for _, v := range c.center {
+	for _, v := range x {
 		norm += v * v
 	}
-	return min(1e-3, centerError*math.Sqrt(norm/(c.radius+kernel.TinyDistance)))
+	return gain*gain < 8*centerError*centerError*norm*slope
 }
 
 // choose has each point of cluster a pick between it and the rivals, and returns the most that any pays.
@@ -109,8 +110,8 @@ func (s *partition) defectors(yield func(slot, rival int) bool) {
 	}
 }
 
-// offer moves the point in a slot of cluster a, probably to b, if it would pay less than threshold times as much.
-func (s *partition) offer(a, slot, b int, threshold float64) bool {
+// offer moves the point in a slot of cluster a, probably to b, if that gains.
+func (s *partition) offer(a, slot, b int) bool {
 	from := &s.clusters[a]
 	x, w := s.p.Point(int(from.points[slot])), from.weights[slot]
 	s.work += 25 + 4*float64(s.p.D)
@@ -120,6 +121,7 @@ func (s *partition) offer(a, slot, b int, threshold float64) bool {
 	dominant := s.dominates(w, &from.summary)
 	if dominant && s.p.Objective == problem.KMeans {
 		staying = s.relief(from, slot) / w
+		alpha = 1 // that used no running mean
 	}
 	there, leaving := s.quote(b, x, w)
 	if w < from.heaviest && s.p.Objective == problem.KMeans { // the kernel's ranking was for another weight
@@ -130,13 +132,14 @@ func (s *partition) offer(a, slot, b int, threshold float64) bool {
 		}
 		s.work += float64(len(s.rivals) * (2 + s.p.D))
 	}
-	if !(leaving < threshold*staying) {
+	to := &s.clusters[b]
+	steepness, _ := s.rates(&to.summary, 0)
+	if !(leaving < (1-leastGain)*staying) || blurred(staying-leaving, alpha*alpha*here+steepness*steepness*there, x) {
 		from.radius = max(from.radius, here)
 		return false
 	}
 
 	s.carry(a, slot, b)
-	to := &s.clusters[b]
 	to.heaviest, to.radius = max(to.heaviest, w), max(to.radius, there)
 	if s.p.Objective.Squared() {
 		absorb(&to.summary, to.center, x, w, there)
