@@ -95,6 +95,25 @@ func TestRangeLeavesOutInfeasibleK(t *testing.T) {
 	}
 }
 
+func TestStoppedRangeKeepsWhatItHas(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	options := exactclust.Options{Method: exactclust.Prices, Progress: func(p exactclust.Progress) {
+		if p.K == 3 {
+			cancel()
+		}
+	}}
+	results, err := exactclust.SolveRange(ctx, sevenValues(0), 2, 5, options)
+	if err != nil || len(results) < 2 || results[0].Status != exactclust.Optimal {
+		t.Fatalf("got %+v, %v", results, err)
+	}
+	for _, r := range results[1:] {
+		if r.Status != exactclust.Interrupted || len(r.Sizes) != r.K || slices.Contains(r.Sizes, 0) {
+			t.Errorf("got %+v", r)
+		}
+	}
+}
+
 func TestBadRangeIsRefused(t *testing.T) {
 	for _, ends := range [][2]int{{0, 3}, {3, 2}, {2, 8}, {3, 5}} {
 		options := exactclust.Options{Start: []int{0, 0, 0, 0, 1, 1, 1}, Progress: func(exactclust.Progress) { t.Error("the search began") }}
