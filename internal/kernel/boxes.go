@@ -63,11 +63,6 @@ var (
 	Tangent = tangentPlain
 	// Reach sets each point's least, middle and greatest squared distance to the box.
 	Reach = reachPlain
-	// Spread adds |slopeᵢ − mean·sizeᵢ|·half to each radiusᵢ, and returns the sum of these times doubtᵢ.
-	Spread = spreadPlain
-	// Ramp sets shareᵢ = (topᵢ − level·sizeᵢ)·steepnessᵢ, clamped to [0, 1]. It returns
-	// Σ sizeᵢ·shareᵢ, and how fast that falls as the level rises.
-	Ramp = rampPlain
 )
 
 // resting keeps a/r finite for a point at z, whose x − z is 0 anyway.
@@ -165,26 +160,4 @@ func reachPlain(in *Points, box *Box, near, mid, far []float64) {
 	for i := range in.N {
 		near[i], mid[i], far[i] = distances(in, i, box)
 	}
-}
-
-func spreadPlain(radius, slope, size, doubt []float64, mean, half float64) float64 {
-	sum := 0.0
-	for i := range radius {
-		part := math.Abs(slope[i]-mean*size[i]) * half
-		radius[i] += part
-		sum += part * doubt[i]
-	}
-	return sum
-}
-
-func rampPlain(share, top, size, steepness []float64, level float64) (taken, fall float64) {
-	for i := range share {
-		s := (top[i] - level*size[i]) * steepness[i]
-		if s > 0 && s < 1 {
-			fall += size[i] * size[i] * steepness[i]
-		}
-		share[i] = min(max(s, 0), 1)
-		taken += size[i] * share[i]
-	}
-	return taken, fall
 }

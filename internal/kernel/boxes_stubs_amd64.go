@@ -63,9 +63,3 @@ func reachAVX2(in *struct {
 	Hi  []float64
 	Mid []float64
 }, near []float64, mid []float64, far []float64)
-
-//go:noescape
-func spreadAVX2(radius []float64, slope []float64, size []float64, doubt []float64, mean float64, half float64) float64
-
-//go:noescape
-func rampAVX2(share []float64, top []float64, size []float64, steepness []float64, level float64) (taken float64, fall float64)

@@ -75,13 +75,5 @@ func TestBoxKernelsMatchTheirTwins(t *testing.T) {
 		Reach(in, box, got, got[n:], got[2*n:])
 		reachPlain(in, box, want, want[n:], want[2*n:])
 		agree(t, "Reach", got, want)
-
-		doubt := randomValues(random, n)
-		got[n], want[n] = Spread(got[:n], in.Price, in.Weight, doubt, 0.3, 0.7), spreadPlain(want[:n], in.Price, in.Weight, doubt, 0.3, 0.7)
-		agree(t, "Spread", got, want)
-
-		got[n], got[n+1] = Ramp(got[:n], doubt, in.Weight, in.Weight, -0.2)
-		want[n], want[n+1] = rampPlain(want[:n], doubt, in.Weight, in.Weight, -0.2)
-		agree(t, "Ramp", got, want)
 	}
 }

@@ -37,8 +37,9 @@ func (b *Bounder) firstPrices(best problem.Clustering) pool.State {
 	room, rooms, sizes := state.Scales, make([]float64, s.K), make([]float64, s.K)
 	const stretch = 4096
 	b.team.For((s.N+stretch-1)/stretch, func(task int) {
+		position := make([]float64, s.D)
 		for slot := task * stretch; slot < min((task+1)*stretch, s.N); slot++ {
-			state.Prices[slot], room[slot] = b.ownAndRoom(slot, best.Labels[s.Point[slot]], state.Columns)
+			state.Prices[slot], room[slot] = b.ownAndRoom(slot, best.Labels[s.Point[slot]], state.Columns, position)
 		}
 	})
 	for slot, point := range s.Point {
@@ -46,6 +47,7 @@ func (b *Bounder) firstPrices(best problem.Clustering) pool.State {
 		sizes[best.Labels[point]]++
 	}
 
+	flat, even := b.evenPrice(best, state, room)
 	state.Level = space.Tune("mu0", 0.8) * state.Unit
 	for label, room := range rooms {
 		state.Columns[label].Amount = 1
@@ -55,7 +57,9 @@ func (b *Bounder) firstPrices(best problem.Clustering) pool.State {
 	}
 	for slot, point := range s.Point {
 		label := best.Labels[point]
-		if s.ByWeight {
+		if even {
+			state.Prices[slot], state.Level = flat*s.Weight[slot], flat*state.Columns[0].Mass-best.Costs[0]
+		} else if s.ByWeight {
 			state.Level = state.Unit
 		} else if s.Rationed {
 			state.Prices[slot] += state.Level / sizes[label]
@@ -66,29 +70,54 @@ func (b *Bounder) firstPrices(best problem.Clustering) pool.State {
 		if mass := state.Columns[label].Mass; mass > 0 && (s.ByWeight || !s.Rationed) {
 			part = 0.999*s.Weight[slot]/mass + 0.001*part
 		}
-		state.Scales[slot] = part * (best.Costs[label] + state.Level) / 2
+		state.Scales[slot] = part * (best.Costs[label] + max(state.Level, 0.3*state.Unit)) / 2
 	}
 	return state
 }
 
-// ownAndRoom returns what a slot adds to its own cluster's cost, and how much more it would pay elsewhere.
-func (b *Bounder) ownAndRoom(slot, label int, columns []pool.Column) (own, room float64) {
-	s, weight := b.space, b.space.Weight[slot]
-	own = s.Distance(slot, columns[label].Center)
-	if s.ByWeight {
-		return weight * (columns[label].Mass*own + columns[label].Level), 0
+// evenPrice looks for one price per unit of weight that suits the incumbent: every
+// point prefers its own cluster, and all clusters gain the same. Symmetric data, such
+// as a circle, have so many optimal clusterings that little else proves them.
+func (b *Bounder) evenPrice(best problem.Clustering, state pool.State, room []float64) (price float64, ok bool) {
+	least, most := 0.0, math.Inf(1)
+	for slot, weight := range b.space.Weight[:b.space.N] {
+		if weight > 0 {
+			least, most = max(least, state.Prices[slot]/weight), min(most, (state.Prices[slot]+room[slot])/weight)
+		}
 	}
-	var buffer [16]float64
-	position := append(buffer[:0], columns[0].Center...)
+	price = (least + most) / 2
+	first := state.Columns[0].Mass
+	for label, c := range state.Columns {
+		if math.Abs(c.Mass-first) > 1e-9*first {
+			price = (best.Costs[label] - best.Costs[0]) / (c.Mass - first)
+		}
+	}
+	for label, c := range state.Columns {
+		if math.Abs(price*(c.Mass-first)-(best.Costs[label]-best.Costs[0])) > 1e-10*state.Unit {
+			return 0, false
+		}
+	}
+	return price, least <= price && price <= most && most < 2*least
+}
+
+// ownAndRoom returns what a slot adds to its own cluster's cost, and how much more it would pay elsewhere.
+func (b *Bounder) ownAndRoom(slot, label int, columns []pool.Column, position []float64) (own, room float64) {
+	s, next := b.space, math.Inf(1)
 	s.Position(slot, position)
-	next := math.Inf(1)
 	for other := range columns {
-		if squared := problem.SquaredDistance(position, columns[other].Center); squared < next && other != label {
-			next = squared
+		c := &columns[other]
+		charge := problem.SquaredDistance(position, c.Center)
+		if s.ByWeight {
+			charge = c.Mass*charge + c.Level
+		}
+		if other == label {
+			own = s.Objective.Distance(charge)
+		} else if charge < next {
+			next = charge
 		}
 	}
 	if len(columns) == 1 {
-		return weight * own, weight * (own + 0x1p-500)
+		return s.Weight[slot] * own, s.Weight[slot] * (own + 0x1p-500)
 	}
-	return weight * own, weight * max(0, s.Objective.Distance(next)-own)
+	return s.Weight[slot] * own, s.Weight[slot] * max(0, s.Objective.Distance(next)-own)
 }

@@ -41,18 +41,20 @@ type task struct {
 	pool   *pool.Pool
 	random *rand.Rand
 
-	cost      float64   // of the incumbent
-	bound     float64   // the best certified, inherited or our own
-	own       float64   // the best that our own prices seem to give
-	history   []record
-	violation float64   // how far the greatest gain lies above μ, relative to a cluster's cost
-	narrowing float64   // what the smoothing width has been multiplied by
+	cost           float64 // of the incumbent
+	bound          float64 // the best certified, inherited or our own
+	own            float64 // the best that our own prices seem to give
+	certified      float64
+	width, lastGap float64
+	history        []record
+	violation      float64 // how far the greatest gain lies above μ, relative to a cluster's cost
+	narrowing      float64 // what the smoothing width has been multiplied by
 
 	searchWork  float64 // of the last box search
 	sinceSearch float64 // the work done since
 	roundWork   float64
-	budget float64 // for one box search
-	exact       bool // whether the last round's violation came from a whole box search
+	budget      float64 // for one box search
+	exact       bool    // whether the last round's violation came from a whole box search
 }
 
 // Step implements search.Task.
@@ -69,13 +71,13 @@ func (t *task) Step(ctx context.Context, goal search.Goal) search.Report {
 	}
 	t.roundWork = w.Work()
 	found, estimate := t.price(ctx, w, goal, pace.Width, &report)
-	t.own = max(t.own, estimate)
+	t.own = max(min(t.own, estimate+T("forget", 0.3)*(t.cost-estimate)), estimate, t.certified)
 	income, _ := t.income(t.pool.Nu())
 	t.history = append(t.history, record{t.own, income - float64(t.space.K)*t.pool.Level + hidden})
 	if hidden > T("hid", 0.3)*t.gap()*t.cost {
 		t.narrowing *= 0.5
 	} else if hidden < T("hid2", 0.03)*t.gap()*t.cost {
-		t.narrowing = min(1, t.narrowing*1.5)
+		t.narrowing = t.narrowing * T("widen", 3)
 	}
 	if verbose {
 		fmt.Fprintf(os.Stderr, "d%d r%d est=%.2e lp=%.2e viol=%.2e nar=%.2g mu=%.3f pool=%d sup=%d found=%d exact=%v mw=%.0fus sw=%.0fus\n", len(t.leaf.Path), len(t.history), 1-estimate/t.cost, 1-t.history[len(t.history)-1].fractional/t.cost, t.violation, t.narrowing, t.pool.Level/t.pool.Unit, len(t.pool.Columns), len(t.pool.Support()), len(found), t.exact, t.roundWork/1e3, t.searchWork/1e3)
@@ -132,6 +134,8 @@ func (t *task) gap() float64 { return min(max(1-max(t.own, t.bound)/t.cost, 1e-1
 // pace ties the penalty and the smoothing to the error that remains.
 func (t *task) pace() pool.Pace {
 	gap := min(max(t.gap(), T("pv", 0.1)*t.violation), T("gmax", 0.03))
+	gap = max(gap, T("gfloor", 1e-9), t.lastGap*T("gstep", 0.05))
+	t.lastGap = gap
 	if t.parent != nil {
 		// A new decision jolts the prices, and a stiff penalty would make them overshoot.
 		gap = max(gap, math.Ldexp(T("jolt", 0.004), -len(t.history)))
@@ -140,6 +144,12 @@ func (t *task) pace() pool.Pace {
 	if !t.space.Objective.Squared() {
 		width *= T("epse", 0.5)
 	}
+	if t.narrowing > 1 && width > t.width {
+		plain := width / t.narrowing
+		width = max(t.width, plain)
+		t.narrowing = width / plain
+	}
+	t.width = width
 	return pool.Pace{Gap: gap, Width: width, Steps: int(T("it", 50))}
 }
 
@@ -155,10 +165,14 @@ func (t *task) price(ctx context.Context, w *pool.Workspace, goal search.Goal, w
 	t.sinceSearch += t.roundWork
 
 	if t.climbing() {
-		found, greatest = t.pool.Climb(ctx, w, t.climbingStarts(), width*T("cw", 0.1))
-		work := w.Work()
+		// The nearer a box search looks to finishing the node, the more it pays to look for flaws first.
+		promising, work := true, 0.0
+		for tries := 0; promising && (tries < int(T("tries", 2)) || work < T("cshare", 0.15)*t.searchWork) && ctx.Err() == nil; tries++ {
+			more, best := t.pool.Climb(ctx, w, t.climbingStarts(tries == 0), min(width*T("cw", 0.1), T("cwg", 1)*math.Sqrt(t.gap())))
+			found, greatest, work = append(found, more...), max(greatest, best), work+w.Work()
+			promising = greatest <= finishing || len(found) == 0
+		}
 		report.Work, t.sinceSearch = report.Work+work, t.sinceSearch+work
-		promising := greatest <= finishing || len(found) == 0
 		if !promising && !t.stalling(goal.Cutoff) && t.sinceSearch < T("due", 4)*t.searchWork+T("due0", 2e7) {
 			t.violation = (greatest - level) / t.pool.Unit
 			return found, t.space.Restore(income - k*greatest)
@@ -168,10 +182,10 @@ func (t *task) price(ctx context.Context, w *pool.Workspace, goal search.Goal, w
 	query := boxes.Query{
 		Rules: t.rules, Prices: t.pool.Prices, Shifts: make([]float64, len(nu)), Level: level,
 		Threshold: max(finishing, level+T("tol", 0.05)*min(t.violation, t.gap())*t.pool.Unit, level+T("tolc", 1.5)*(greatest-level)),
-		Wanted:    10*t.space.K + 30, Budget: t.budget,
+		Wanted:    10*t.space.K + 30, Budget: t.budget, Patience: 1,
 	}
 	if greatest <= finishing {
-		query.Threshold = finishing
+		query.Threshold, query.Patience = finishing, 50
 		query.Level = min(level, finishing-1e-3*(goal.Best.Cost-goal.Cutoff)/k)
 	}
 	for b, count := range t.rules.Counts {
@@ -188,6 +202,7 @@ func (t *task) price(ctx context.Context, w *pool.Workspace, goal search.Goal, w
 	if !math.IsInf(answer.Bound, -1) {
 		bound = t.space.Restore(income - margin - k*answer.Bound - 4*problem.Epsilon*k*math.Abs(answer.Bound))
 	}
+	t.certified = max(t.certified, bound)
 	if bound > t.bound {
 		t.bound, report.Certificate = bound, t.certificate(bound, nu)
 	}
@@ -229,14 +244,16 @@ func (t *task) certificate(bound float64, nu []float64) *proof.Certificate {
 // climbing reports whether box searches are too dear to run in every round.
 func (t *task) climbing() bool {
 	if t.searchWork == 0 {
-		return t.space.D > 2 && t.space.Objective != problem.GreatCircle
+		return t.space.D > 2 || t.space.Rationed
 	}
 	return t.searchWork > T("climb", 10)*t.roundWork+1e5
 }
 
 // climbingStarts returns the fractional solution's centres, and as many again that are moved toward random points.
-func (t *task) climbingStarts() []pool.Column {
-	starts := t.pool.Support()
+func (t *task) climbingStarts(withSupport bool) (starts []pool.Column) {
+	if withSupport {
+		starts = t.pool.Support()
+	}
 	if len(t.pool.Columns) == 0 {
 		return nil
 	}
@@ -244,9 +261,11 @@ func (t *task) climbingStarts() []pool.Column {
 		c, center := t.pool.Columns[t.random.IntN(len(t.pool.Columns))], make([]float64, t.space.D)
 		t.space.Position(t.random.IntN(t.space.N), center)
 		if i%2 == 0 {
+			jitter := T("cj", 0.3) * math.Pow(t.random.Float64(), 2)
 			for j, v := range c.Center {
-				center[j] = v + T("cj", 0.15)*(center[j]-v)
+				center[j] = v + jitter*(center[j]-v)
 			}
+			c.Mass = t.space.Nearest(c.Mass * (1 + jitter*t.random.NormFloat64()))
 		} else {
 			c.Mass = t.space.Nearest(t.space.Total / float64(t.space.K) * (0.3 + 1.2*t.random.Float64()))
 		}

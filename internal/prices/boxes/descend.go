@@ -30,22 +30,23 @@ type worker struct {
 	tables      []*kernel.Points
 
 	// blame estimates how much of the last bound's error each axis causes. The extra last axis is the mass.
-	blame []float64
-	sum   quadratic // Σ sᵢtᵢ(c), for squared distances
-	pulls []float64 // sᵢwᵢ, for plain ones
-	sums  [][kernel.Lanes]float64
-	runs  []space.Run
-	terms terms
-	tilt  []float64 // the slopes of ψ
-	force []float64 // scratch for the peaks
+	blame  []float64
+	sum    quadratic // Σ sᵢtᵢ(c), for squared distances
+	pulls  []float64 // sᵢwᵢ, for plain ones
+	sums   [][kernel.Lanes]float64
+	runs   []space.Run
+	terms  terms
+	padded kernel.Points
+	force  []float64 // scratch for the peaks
 }
 
 // A state is what a box hands down to its halves.
 type state struct {
-	table int       // its live points are tables[table]; -1 stands for all of the plan's
-	fold  quadratic // the terms that are positive all over the box
-	peak  []float64 // the best centre known
-	level float64   // θ
+	table        int       // its live points are tables[table]; -1 stands for all of the plan's
+	fold         quadratic // the terms that are positive all over the box
+	peak         []float64 // the best centre known
+	level        float64   // θ₀
+	tilt, middle []float64 // the slopes of θ, and where it is θ₀; the extra last axis is the mass
 }
 
 // An estimate brackets the greatest gain in a box.
@@ -60,7 +61,7 @@ func newWorker(s *space.Space) *worker {
 	row := func() []float64 { return make([]float64, s.D) }
 	return &worker{
 		space: s, box: kernel.Box{Lo: row(), Hi: row(), Mid: row()}, half: row(), sum: newQuadratic(s.D),
-		blame: make([]float64, s.D+1), tilt: make([]float64, s.D+1), force: make([]float64, 4*s.D),
+		blame: make([]float64, s.D+1), force: make([]float64, 4*s.D),
 		sums: make([][kernel.Lanes]float64, kernel.SumsBeforeAxes+s.D*kernel.SumsPerAxis),
 	}
 }
@@ -85,11 +86,18 @@ func (w *worker) enter(p *plan, r region) {
 	top.table, top.level = -1, r.level
 	top.fold.reset(w.box.Mid)
 	copy(top.peak, w.box.Mid)
+	copy(top.middle, w.box.Mid)
+	top.middle[w.space.D] = (r.least + r.most) / 2
+	clear(top.tilt)
+	if r.tilt != nil {
+		copy(top.tilt, r.tilt)
+		copy(top.middle, r.tilt[w.space.D+1:])
+	}
 }
 
 func (w *worker) state(depth int) *state {
-	if depth == len(w.stack) {
-		w.stack = append(w.stack, &state{fold: newQuadratic(w.space.D), peak: make([]float64, w.space.D)})
+	if d := w.space.D; depth == len(w.stack) {
+		w.stack = append(w.stack, &state{fold: newQuadratic(d), peak: make([]float64, d), tilt: make([]float64, d+1), middle: make([]float64, d+1)})
 	}
 	return w.stack[depth]
 }
@@ -119,7 +127,7 @@ func (w *worker) bound(parent, here *state, enough float64) estimate {
 	here.table, here.level = parent.table, parent.level
 	copy(here.peak, parent.peak)
 	if allGeneral(w.space) {
-		return w.boundGeneral(here, enough)
+		return w.boundGeneral(parent, here, enough)
 	}
 	return w.boundPlain(parent, here, enough)
 }
@@ -128,7 +136,11 @@ func (w *worker) bound(parent, here *state, enough float64) estimate {
 func (w *worker) visit(depth int, inherited float64) {
 	parent, here, q := w.stack[depth-1], w.state(depth), &w.plan.Query
 	if w.Work > w.allowance && depth > 1 {
-		w.open = append(w.open, region{slices.Concat(w.box.Lo, w.box.Hi), w.least, w.most, parent.level, inherited})
+		r := region{corners: slices.Concat(w.box.Lo, w.box.Hi), least: w.least, most: w.most, level: parent.level, bound: inherited}
+		if w.space.Rationed {
+			r.tilt = slices.Concat(parent.tilt, parent.middle)
+		}
+		w.open = append(w.open, r)
 		return
 	}
 	shift, face := w.shift()

@@ -9,61 +9,118 @@ import (
 )
 
 // boundGeneral is the bound of shares.go, for size limits, pairwise and the sphere.
-// It tries a constant level first, and then one that follows the doubtful items.
-func (w *worker) boundGeneral(here *state, enough float64) estimate {
-	t, points := &w.terms, w.plan.general
+func (w *worker) boundGeneral(parent, here *state, enough float64) estimate {
+	t, points := &w.terms, &w.plan.general
 	if here.table >= 0 {
-		points = *w.tables[here.table]
+		points = w.tables[here.table]
 	}
 	least, most := w.least, w.most
 	if w.space.ByWeight {
 		least = (least + most) / 2
 		most = least
 	}
-	w.measure(&points)
-	s := w.share(&t.absolute, here.level, least, most)
-	here.level = s.level
-	e := estimate{upper: math.Inf(1)}
-	if !w.space.ByWeight {
-		if e = w.sizedPeak(&points, s, s.level, s.level, here.peak, enough); e.upper <= enough {
+	w.measure(points)
+	w.inheritLevel(parent, here)
+
+	// A range of sizes may not bind at all, and then the level is simply 0.
+	e, deciding := estimate{upper: math.Inf(1)}, &t.relative
+	if least < most {
+		s := w.share(&t.absolute, here.level, least, most)
+		here.level, deciding = s.level, &t.absolute
+		if e = w.sizedPeak(points, s, s.level, s.level, here.peak, enough); e.upper <= enough {
 			return e
 		}
 	}
+	switch {
+	case !w.space.Rationed: // the sphere, whose boxes need no careful shaping
+		w.blameWidth(e.upper - max(e.lower, enough))
+	case least < most && here.level == 0:
+		w.linearize(points)
+		clear(here.tilt)
+		w.blameTerms(here.tilt, e)
+	default:
+		shared, constant := w.linearize(points), e.upper
+		if least < most {
+			w.followDoubt(here.tilt)
+		}
+		e = w.boundTilted(points, here, least, most, shared, enough)
+		if e.upper = min(e.upper, constant); e.upper <= enough {
+			return e
+		}
+	}
+	w.dropOutranked(points, deciding, here)
+	return e
+}
 
-	shared, tilt := w.linearize(&points), w.tilt[:w.axes()]
-	clear(tilt)
-	deciding := &t.absolute
-	if s.level == 0 && !w.space.ByWeight {
-		w.relate(tilt) // only to share out the blame
-		w.blameWidth(kernel.Dot(t.doubt, t.bend) + 0.1*(e.upper-e.lower))
+// boundTilted is the bound with a level that varies across the box.
+func (w *worker) boundTilted(points *kernel.Points, here *state, least, most, shared, enough float64) estimate {
+	t := &w.terms
+	w.spread(here.tilt)
+	kernel.Widen(t.relative.top, t.relative.bottom, t.value, t.scratch, t.magnitude, t.bend, w.fuzz())
+	s := w.share(&t.relative, here.level, least, most)
+	here.level = s.level
+
+	var e estimate
+	if w.space.ByWeight {
+		e = w.pairwisePeak(s, here.tilt, here.peak)
 	} else {
-		if doubtful := kernel.Dot(t.doubt, t.size); doubtful > 0 {
-			for j := range tilt {
-				tilt[j] = kernel.Dot(t.doubt, t.slopes[j]) / doubtful
-			}
+		swing := 0.0
+		for j, h := range w.half {
+			swing += math.Abs(here.tilt[j]) * h
 		}
-		w.relate(tilt)
-		s = w.share(&t.relative, s.level, least, most)
-		constant := e.upper
-		if w.space.ByWeight {
-			e = w.pairwisePeak(s, tilt, here.peak)
-		} else {
-			swing := 0.0
-			for j, h := range w.half {
-				swing += math.Abs(tilt[j]) * h
-			}
-			lowest := s.level - swing - shared*kernel.Dot(w.half, w.half)
-			e = w.sizedPeak(&points, s, lowest, s.level+swing, here.peak, enough)
-			w.blameWidth(kernel.Dot(t.doubt, t.bend) + 0.1*(e.upper-e.lower))
-		}
-		if e.upper = min(e.upper, constant); least == most {
-			deciding = &t.relative
-		}
+		e = w.sizedPeak(points, s, s.level-swing-shared*kernel.Dot(w.half, w.half), s.level+swing, here.peak, enough)
 	}
 	if e.upper > enough {
-		w.dropOutranked(&points, deciding, here)
+		w.followDoubt(here.tilt)
+		w.blameTerms(here.tilt, e)
+		if w.space.ByWeight {
+			w.blame[w.space.D] += massBlame * (e.upper - e.lower - s.slack)
+		}
 	}
 	return e
+}
+
+// followDoubt sets the tilt to the mean slope of the items whose membership is in doubt.
+func (w *worker) followDoubt(tilt []float64) {
+	t := &w.terms
+	if doubtful := kernel.Dot(t.doubt, t.size); doubtful > 0 {
+		for j := range w.axes() {
+			tilt[j] = kernel.Dot(t.doubt, t.slopes[j]) / doubtful
+		}
+	}
+}
+
+func (w *worker) blameTerms(tilt []float64, e estimate) {
+	w.spread(tilt)
+	if !w.space.ByWeight {
+		w.blameWidth(kernel.Dot(w.terms.doubt, w.terms.bend) + 0.1*(e.upper-e.lower))
+	}
+}
+
+// inheritLevel carries the parent's θ(c) over to this box's middle, as a first guess.
+func (w *worker) inheritLevel(parent, here *state) {
+	d, mass := w.space.D, (w.least+w.most)/2
+	copy(here.tilt, parent.tilt)
+	curvature, change := 0.0, 0.0
+	if w.space.ByWeight {
+		curvature = 1
+	} else if w.space.Objective == problem.KMeans {
+		curvature = w.plan.lightest
+	}
+	for j, mid := range w.box.Mid {
+		step := mid - parent.middle[j]
+		change += step * (parent.tilt[j] - curvature*step)
+		here.tilt[j] -= 2 * curvature * step
+	}
+	if w.space.ByWeight {
+		here.tilt[d] += change
+		change = mass*change + parent.tilt[d]*(mass-parent.middle[d])
+	}
+	if here.level != 0 {
+		here.level += change
+	}
+	copy(here.middle, w.box.Mid)
+	here.middle[d] = mass
 }
 
 // sizedPeak completes the bound for k-means, Euclidean and the sphere, given the range of θ(c).
@@ -108,17 +165,15 @@ func (w *worker) dropOutranked(points *kernel.Points, r *ranges, here *state) {
 	if r == &t.absolute && floor < 0 {
 		floor = max(floor, min(0, w.sureLevel(r, w.least, here.level)))
 	}
-	kept := linked
-	for i := linked; i < points.N; i++ {
-		if r.top[i] >= floor*t.size[i] {
-			kept++
-		}
-	}
-	if math.IsInf(floor, -1) || 8*kept > 7*points.N {
+	if math.IsInf(floor, -1) {
 		return
 	}
+	if kept, _ := kernel.Ramp(t.share, r.top, t.size, r.steepness, floor-r.width/2); 8*kept > 7*t.total {
+		return
+	}
+	w.Work += float64(points.N * (w.space.D + 2) / 2)
 	here.table++
-	out := w.table(here.table, kept)
+	out := w.table(here.table, points.N)
 	for i := range points.N {
 		if i < linked || r.top[i] >= floor*t.size[i] {
 			copyPoint(out, points, i, w.space.D)
@@ -133,21 +188,17 @@ func (w *worker) sureLevel(r *ranges, amount, guess float64) float64 {
 	if amount == 0 {
 		return math.MaxFloat32
 	}
-	sizes, width := 0.0, 0.0
-	for i := first; i < len(t.size); i++ {
-		sizes, width = sizes+t.size[i], width+r.top[i]-r.bottom[i]
-		t.scratch[i] = 8 * r.steepness[i]
-	}
 	sure := math.Inf(-1)
-	if sizes < 1.1*amount {
+	if t.total < dropSurplus*amount {
 		return sure
 	}
+	kernel.Multiply(t.scratch, r.steepness, 8, t.ones)
 	// The ramp takes less than is truly above the level, and that is a whole number of quanta.
 	needed := amount*(1+1e-9) - w.space.Quantum/2
-	search := space.LevelSearch{Level: guess, Least: 1.02 * amount, Most: 1.02 * amount, Step: width / sizes}
+	search := space.LevelSearch{Level: guess - r.width/2, Least: 1.02 * amount, Most: 1.02 * amount, Step: r.width / 2}
 	for range 8 {
 		taken, fall := kernel.Ramp(t.share[first:], r.bottom[first:], t.size[first:], t.scratch[first:], search.Level)
-		w.Work += float64(len(t.share)/3 + 20)
+		w.Work += float64(len(t.share)/4 + 30)
 		if taken > needed {
 			sure = max(sure, search.Level)
 		}
@@ -157,3 +208,5 @@ func (w *worker) sureLevel(r *ranges, amount, guess float64) float64 {
 	}
 	return sure
 }
+
+var dropSurplus = space.Tune("ds", 1.2)

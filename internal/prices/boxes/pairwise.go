@@ -63,7 +63,6 @@ func (w *worker) pairwisePeak(s sharing, tilt, peak []float64) estimate {
 	reach := w.most * w.most * kernel.Dot(w.half, w.half)
 	e.margin = s.margin + roundoff(len(t.share), d)*(2*w.most*swing+reach)
 	e.upper = max(top, middle) + convexity + s.slack + e.margin
-	w.blame[d] += massBlame * (max(top, middle) - e.lower)
 	return e
 }
 

@@ -55,6 +55,7 @@ type Query struct {
 	Threshold float64 // boxes whose bound is no higher need no splitting
 	Wanted    int     // once many more centres than this are found, the threshold rises
 	Budget    float64 // the work after which the search settles for a weaker bound
+	Patience  float64 // multiplies the budget while no centre is known to beat the threshold
 }
 
 // An Answer is the outcome of a search.
@@ -68,34 +69,40 @@ type Answer struct {
 
 // A Searcher answers queries on one space, several at a time if need be.
 type Searcher struct {
-	space   *space.Space
-	team    *parallel.Team
-	workers sync.Pool
+	space    *space.Space
+	team     *parallel.Team
+	workers  sync.Pool
+	lightest float64
 }
 
 // NewSearcher returns a searcher for a space.
 func NewSearcher(s *space.Space, team *parallel.Team) *Searcher {
-	return &Searcher{space: s, team: team, workers: sync.Pool{New: func() any { return newWorker(s) }}}
+	return &Searcher{space: s, team: team, lightest: slices.Min(s.Weight[:s.N]), workers: sync.Pool{New: func() any { return newWorker(s) }}}
 }
 
 // A region is a box of centres, and for pairwise a range of masses, that is still open.
 type region struct {
 	corners     []float64 // the low corner, then the high one
 	least, most float64
-	level       float64 // a first guess at θ
+	level       float64   // a first guess at θ
+	tilt        []float64 // and at its slopes, then where they hold; may be nil
 	bound       float64
 }
 
 // Search works on the open regions of highest bound, a batch at a time.
 func (s *Searcher) Search(ctx context.Context, q Query) Answer {
 	plan := s.prepare(q)
-	open := []region{{slices.Concat(s.space.Root.Lo, s.space.Root.Hi), s.space.Least, s.space.Most, 0, math.Inf(1)}}
+	open := []region{{corners: slices.Concat(s.space.Root.Lo, s.space.Root.Hi), least: s.space.Least, most: s.space.Most, bound: math.Inf(1)}}
 	total, best := Answer{Bound: math.Inf(-1)}, q.Level
 	var outcomes [batchSize]outcome
 	for len(open) > 0 {
 		slices.SortStableFunc(open, func(a, b region) int { return cmp.Compare(a.bound, b.bound) })
+		budget := q.Budget
+		if best <= plan.Threshold {
+			budget *= q.Patience
+		}
 		highest := open[len(open)-1].bound
-		if total.Cut = highest > plan.Threshold && (total.Work > q.Budget || ctx.Err() != nil); total.Cut || highest <= plan.Threshold {
+		if total.Cut = highest > plan.Threshold && (total.Work > budget || ctx.Err() != nil); total.Cut || highest <= plan.Threshold {
 			total.Bound = max(total.Bound, highest)
 			break
 		}
@@ -112,7 +119,9 @@ func (s *Searcher) Search(ctx context.Context, q Query) Answer {
 		open = open[:len(open)-len(batch)]
 		for _, o := range outcomes[:len(batch)] {
 			open, total.Found = append(open, o.open...), append(total.Found, o.Found...)
-			total.Bound, total.Margin, total.Work = max(total.Bound, o.Bound), max(total.Margin, o.Margin), total.Work+o.Work
+			if total.Work += o.Work; o.Bound > total.Bound {
+				total.Bound, total.Margin = o.Bound, o.Margin
+			}
 			for _, c := range o.Found {
 				best = max(best, c.Gain)
 			}
@@ -130,12 +139,13 @@ type plan struct {
 	free   kernel.Points // every slot, with linked ones absent; unused if all points are general
 	ranges []float64     // of free's tiles
 	// general holds the points that the fast kernels cannot take: first the linked ones, group by group.
-	general kernel.Points
-	leaders []int // where each group starts in general, and then where the last ends
+	general  kernel.Points
+	lightest float64 // the least weight of a point
+	leaders  []int   // where each group starts in general, and then where the last ends
 }
 
 func (s *Searcher) prepare(q Query) *plan {
-	sp, p := s.space, &plan{Query: q}
+	sp, p := s.space, &plan{Query: q, lightest: s.lightest}
 	prices, raise := make([]float64, sp.Stride), float64(2*sp.D+8)*problem.Epsilon
 	for slot, price := range q.Prices[:sp.N] {
 		prices[slot] = price + math.Abs(price)*raise

@@ -1,7 +1,6 @@
 package boxes
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/exactclust/exactclust/internal/kernel"
@@ -42,14 +41,10 @@ func (w *worker) shareLinked() sharing {
 // share chooses shares that take from least to most, starting from a guess at θ₀.
 func (w *worker) share(r *ranges, level, least, most float64) sharing {
 	t := &w.terms
-	width, sizes := 0.0, 0.0
-	for i, top := range r.top {
-		r.steepness[i] = 1 / (top - r.bottom[i] + 0x1p-600)
-		width, sizes = width+(top-r.bottom[i]), sizes+t.size[i]
-	}
+	r.width = kernel.Steepen(r.steepness, r.top, r.bottom) / t.total
 	search := space.LevelSearch{
-		Level: level, Least: least, Most: most, Step: width / sizes,
-		Tolerance: 1e-9 * most, Resolution: 0.01 * (w.plan.Threshold - w.plan.Level),
+		Level: level, Least: least, Most: most, Step: r.width,
+		Tolerance: levelTol * t.total / float64(len(t.share)), Resolution: 0.01 * (w.plan.Threshold - w.plan.Level),
 	}
 	var s sharing
 	for more := true; more; {
@@ -57,24 +52,16 @@ func (w *worker) share(r *ranges, level, least, most float64) sharing {
 		s.level = search.Level
 		s.taken, fall = kernel.Ramp(t.share, r.top, t.size, r.steepness, s.level)
 		s.taken += w.settleConflicts(r, s.level)
-		w.Work += float64(len(t.share)/3 + 20)
-		search.Tolerance = max(1e-12*s.taken, min(0.02*fall*width/sizes, 0.02*s.taken))
+		w.Work += float64(len(t.share)/4 + 30)
 		more = w.space.Rationed && search.Advance(s.taken, fall)
 	}
 
-	magnitude, slacks := 0.0, t.scratch
-	for i, share := range t.share {
-		slacks[i], t.doubt[i] = 0, share*(1-share)
-		if u := r.top[i] - s.level*t.size[i]; u > 0 {
-			magnitude += share*t.magnitude[i] + u + math.Abs(s.level)*t.size[i]
-			if share < 1 || u < r.top[i]-r.bottom[i] {
-				slacks[i] = max((1-share)*u, share*(s.level*t.size[i]-r.bottom[i]))
-			}
-		}
-	}
-	s.slack = w.conflictSlack(r, s.level, slacks)
-	for _, slack := range slacks {
-		s.slack += slack
+	var magnitude float64
+	s.slack, magnitude = kernel.Slack(t.scratch, t.doubt, t.share, r.top, r.bottom, t.size, t.magnitude, s.level)
+	w.Work += float64(len(t.share) + 50)
+	if len(w.plan.Rules.Components) > 0 {
+		s.slack = w.conflictSlack(r, s.level, t.scratch)
+		s.slack += kernel.Dot(t.scratch, t.ones)
 	}
 	s.margin = 4 * problem.Epsilon * float64(len(t.share)+w.space.D+12) * (magnitude + s.slack)
 	for g, first := range w.plan.leaders[:len(w.plan.leaders)-1] {
@@ -145,3 +132,5 @@ func (w *worker) conflictSlack(r *ranges, level float64, slacks []float64) (slac
 	}
 	return slack
 }
+
+var levelTol = space.Tune("lt", 0.01)

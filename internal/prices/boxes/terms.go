@@ -14,6 +14,7 @@ type terms struct {
 	near, mid, far []float64 // squared distances, for each point
 	value          []float64 // the term at the box's middle
 	size           []float64 // what the item counts for in the ration
+	total          float64   // of size
 	magnitude      []float64 // |price| plus the greatest cost: the scale of its rounding errors
 	absolute       ranges    // of the term itself
 	relative       ranges    // of the term less the level's variation
@@ -23,14 +24,20 @@ type terms struct {
 	bend   []float64
 
 	share, doubt, scratch []float64
-	memory                []float64
+	memory, ones          []float64
 	rivals                []float64 // scratch for a component's groups
 }
 
 // ranges bound each item's term.
-type ranges struct{ top, bottom, steepness []float64 }
+type ranges struct {
+	top, bottom, steepness []float64
+	width                  float64 // the mean of top − bottom for each unit of size
+}
 
 func (t *terms) resize(n, axes int) {
+	if n == len(t.value) {
+		return
+	}
 	rows := [...]*[]float64{
 		&t.near, &t.mid, &t.far, &t.value, &t.size, &t.magnitude, &t.bend, &t.share, &t.doubt, &t.scratch,
 		&t.absolute.top, &t.absolute.bottom, &t.absolute.steepness, &t.relative.top, &t.relative.bottom, &t.relative.steepness,
@@ -41,6 +48,9 @@ func (t *terms) resize(n, axes int) {
 	}
 	for j := range axes {
 		t.slopes = append(t.slopes, t.memory[(len(rows)+j)*n:][:n])
+	}
+	for len(t.ones) < n {
+		t.ones = append(t.ones, 1)
 	}
 }
 
@@ -61,89 +71,98 @@ func (w *worker) merge(rows ...[]float64) {
 	}
 }
 
-// measure fills in each item's value, size, magnitude and absolute range.
+// measure fills in each item's value, size and magnitude, and except for pairwise its absolute range.
 func (w *worker) measure(points *kernel.Points) {
-	t, n, objective := &w.terms, lanes(points.N), w.space.Objective
+	t, n, objective, fuzz := &w.terms, lanes(points.N), w.space.Objective, w.fuzz()
 	t.resize(n, w.space.D+1)
-	w.Work += float64((n + 30) * (w.space.D + 10))
-	count := points.N
-	points.N = n
-	kernel.Reach(points, &w.box, t.near, t.mid, t.far)
-	points.N = count
+	w.Work += float64((n/4 + 20) * (w.space.D + 4))
+	padded := &w.padded
+	*padded = *points
+	padded.N = n
+	kernel.Reach(padded, &w.box, t.near, t.mid, t.far)
 
-	lightest, mass, heaviest, fuzz := 1.0, 1.0, 1.0, w.fuzz()
-	if w.space.ByWeight {
-		lightest, mass, heaviest = w.least, (w.least+w.most)/2, w.most
-	}
-	for i, weight := range points.Weight[:n] {
-		price, near, mid, far := points.Price[i], t.near[i], t.mid[i], t.far[i]
-		if !objective.Squared() {
-			near, mid, far = objective.Distance(near*(1-fuzz)), math.Sqrt(mid), objective.Distance(far*(1+fuzz))
+	near, mid, far := t.near, t.mid, t.far
+	if !objective.Squared() {
+		near, mid, far = t.relative.top, t.relative.steepness, t.relative.bottom
+		for i := range n {
+			near[i], mid[i], far[i] = objective.Distance(t.near[i]*(1-fuzz)), math.Sqrt(t.mid[i]), objective.Distance(t.far[i]*(1+fuzz))
 		}
-		t.value[i], t.size[i], t.magnitude[i] = price-weight*mass*mid, w.space.Size(weight), math.Abs(price)+weight*heaviest*far
-		least := weight * lightest * near
-		t.absolute.top[i] = price - least + fuzz*(math.Abs(price)+least)
-		t.absolute.bottom[i] = price - weight*heaviest*far - fuzz*t.magnitude[i]
+		w.Work += float64(n * w.distanceWork())
 	}
-	clear(t.size[count:])
+	mass, heaviest, sizes := 1.0, 1.0, t.ones
+	if w.space.ByWeight {
+		mass, heaviest, sizes = (w.least+w.most)/2, w.most, points.Weight
+	} else {
+		kernel.Charge(t.absolute.top, t.scratch, points.Price, points.Weight, near, 1, fuzz)
+	}
+	kernel.Charge(t.value, t.scratch, points.Price, points.Weight, mid, mass, 0)
+	kernel.Charge(t.absolute.bottom, t.magnitude, points.Price, points.Weight, far, heaviest, -fuzz)
+	clear(t.size[copy(t.size, sizes[:points.N]):])
+	t.total = kernel.Dot(t.size, t.ones)
 	w.merge(t.value, t.size, t.magnitude, t.absolute.top, t.absolute.bottom)
+}
+
+// distanceWork is the time that a few plain distances or arcs take.
+func (w *worker) distanceWork() int {
+	if w.space.Objective == problem.GreatCircle {
+		return 30
+	}
+	return 4
 }
 
 // linearize fills in each item's slopes and bend, and returns the curvature that
 // bend leaves out because every row shares it.
 //
-// For k-means the term is value + slope·v − w‖v‖². A distance r grows by at most
-// min(‖v‖²/2r, 2‖v‖) more than its tangent does. For pairwise, see pairwise.go.
+// For k-means the term is value + slope·v − w‖v‖². For pairwise, see pairwise.go.
 func (w *worker) linearize(points *kernel.Points) (shared float64) {
-	t, d, n := &w.terms, w.space.D, lanes(points.N)
-	pull, reach := t.scratch, kernel.Dot(w.half, w.half)
-	weights := points.Weight[:n]
+	t, d := &w.terms, w.space.D
+	pull, weights := t.scratch, points.Weight[:len(t.scratch)]
 	switch w.space.Objective {
 	case problem.Pairwise:
 		kernel.Combine(pull, weights, 1, weights)
 		kernel.Multiply(t.slopes[d], weights, -1, t.mid)
 		clear(t.bend)
 	case problem.KMeans:
-		shared = math.Inf(1)
-		for _, weight := range weights[:points.N] {
-			if weight < shared {
-				shared = weight
-			}
-		}
-		for i, weight := range weights {
-			pull[i], t.bend[i] = 2*weight, max(0, weight-shared)*reach
-		}
+		shared = w.plan.lightest
+		kernel.Combine(pull, weights, 1, weights)
+		kernel.Combine(t.bend, weights, -shared, t.ones)
+		kernel.Multiply(t.bend, t.bend, kernel.Dot(w.half, w.half), t.ones)
+		clear(t.bend[points.N:])
 	default:
-		for i, weight := range weights {
-			r := math.Sqrt(t.mid[i])
-			pull[i], t.bend[i] = 0, 2*math.Sqrt(reach)
-			if r > 0 {
-				pull[i], t.bend[i] = weight/r, min(t.bend[i], reach/(2*r))
-			}
-			if w.space.Objective == problem.GreatCircle {
-				intercept, slope := arcTangent(r)
-				above := func(squared float64) float64 {
-					return problem.GreatCircle.Distance(squared*(1+w.fuzz())) - intercept - slope*min(2, math.Sqrt(squared))
-				}
-				pull[i], t.bend[i] = pull[i]*slope, t.bend[i]*slope+max(above(t.near[i]), above(t.far[i]))
-				t.value[i] = points.Price[i] - weight*(intercept+slope*r)
-				t.magnitude[i] = math.Abs(points.Price[i]) + 2*weight*slope*math.Sqrt(t.far[i])
-			}
-			t.bend[i] *= weight
-		}
-		if w.space.Objective == problem.GreatCircle {
-			w.merge(t.value, t.magnitude)
-		}
+		w.linearizeDistances(points, pull)
 	}
 	for j, mid := range w.box.Mid {
-		slope := t.slopes[j]
-		for i, x := range points.Coords[j*points.Stride:][:n] {
-			slope[i] = pull[i] * (x - mid)
-		}
+		kernel.Slope(t.slopes[j], pull, points.Coords[j*points.Stride:], mid)
 	}
 	w.merge(t.slopes[:w.axes()]...)
 	w.merge(t.bend)
 	return shared
+}
+
+// linearizeDistances uses that a distance r grows by at most min(‖v‖²/2r, 2‖v‖) more
+// than its tangent does. An arc also leaves its own tangent, most at either end of its range.
+func (w *worker) linearizeDistances(points *kernel.Points, pull []float64) {
+	t, reach, arcs := &w.terms, kernel.Dot(w.half, w.half), w.space.Objective == problem.GreatCircle
+	for i, weight := range points.Weight[:len(pull)] {
+		r, bend := math.Sqrt(t.mid[i]), 2*math.Sqrt(reach)
+		if pull[i] = 0; r > 0 {
+			pull[i], bend = weight/r, min(bend, reach/(2*r))
+		}
+		if arcs {
+			intercept, slope := arcTangent(r)
+			above := func(squared float64) float64 {
+				return problem.GreatCircle.Distance(squared*(1+w.fuzz())) - intercept - slope*min(2, math.Sqrt(squared))
+			}
+			pull[i], bend = pull[i]*slope, bend*slope+max(above(t.near[i]), above(t.far[i]))
+			t.value[i] = points.Price[i] - weight*(intercept+slope*r)
+			t.magnitude[i] = math.Abs(points.Price[i]) + 2*weight*slope*math.Sqrt(t.far[i])
+		}
+		t.bend[i] = weight * bend
+	}
+	if arcs {
+		w.merge(t.value, t.magnitude)
+	}
+	w.Work += float64(len(pull) * w.distanceWork())
 }
 
 // axes counts the directions in which a region extends.
@@ -166,32 +185,23 @@ func (w *worker) halfWidth(axis int) float64 {
 	return max(w.most-mass, mass-w.least)
 }
 
-// relate fills in the ranges of term − size·tilt·v, and blames each axis for its part in them.
-func (w *worker) relate(tilt []float64) {
-	t, fuzz := &w.terms, w.fuzz()
-	radius := t.scratch
-	clear(radius)
+// spread leaves in scratch how far each term − size·tilt·v can move, and blames
+// each axis for its part in that among the doubtful items.
+func (w *worker) spread(tilt []float64) {
+	t := &w.terms
+	clear(t.scratch)
 	for j, slope := range t.slopes[:w.axes()] {
-		w.blame[j] = kernel.Spread(radius, slope, t.size, t.doubt, tilt[j], w.halfWidth(j))
+		w.blame[j] = kernel.Spread(t.scratch, slope, t.size, t.doubt, tilt[j], w.halfWidth(j))
 	}
-	for i, value := range t.value {
-		reach := radius[i] + fuzz*(radius[i]+t.magnitude[i])
-		t.relative.top[i], t.relative.bottom[i] = value+reach, value-reach-t.bend[i]
-	}
-	w.Work += float64((len(radius) + 30) * (w.space.D + 6))
+	w.Work += float64((len(t.scratch)/4 + 15) * (w.space.D + 2))
 }
 
 // addTo adds Σ sᵢtᵢ(c) to a quadratic that is expanded about the box's middle.
 func (t *terms) addTo(q *quadratic, points *kernel.Points) {
 	q.value += kernel.Dot(t.share, t.value)
-	for i, share := range t.share[:points.N] {
-		if share == 0 {
-			continue
-		}
-		pull := share * points.Weight[i]
-		q.weight += pull
-		for j, about := range q.about {
-			q.moment[j] += pull * (points.Coords[j*points.Stride+i] - about)
-		}
+	q.weight += kernel.Dot(t.share, points.Weight)
+	for j, about := range q.about {
+		kernel.Slope(t.scratch, points.Weight, points.Coords[j*points.Stride:], about)
+		q.moment[j] += kernel.Dot(t.share, t.scratch)
 	}
 }

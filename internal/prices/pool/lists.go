@@ -97,11 +97,11 @@ func (p *Pool) shelve(w *Workspace, s *shelf, c *Column) list {
 	s.runs = append(s.runs[:0], space.Run{To: p.space.Stride})
 	s.limits = sized(s.limits, p.items.n)
 	for spare := 0.0; ; spare = 2*spare + p.levelScale()/4 {
-		lowest := c.Level - spare
+		lowest := c.Level - spare - p.levelScale()/32
 		kernel.Combine(s.limits, w.limits, -lowest, p.items.size)
 		l := p.collect(s, c, s.limits)
-		p.levelGain(w, s, c, l, math.Inf(-1), lowest-p.levelScale()/16)
-		if c.Level >= lowest-p.levelScale()/16 || spare > never {
+		p.levelGain(w, s, c, l, math.Inf(-1), lowest)
+		if c.Level >= lowest || spare > never {
 			return l
 		}
 		c.Level = lowest

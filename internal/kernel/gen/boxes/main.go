@@ -30,7 +30,6 @@ const (
 )
 
 const (
-	less    = U8(0x11)
 	greater = U8(0x1e)
 	resting = 0x1p-600
 )
@@ -49,8 +48,6 @@ func main() {
 	tangent()
 	TEXT("reachAVX2", NOSPLIT, "func(in *"+points+", box *"+box+", near, mid, far []float64)")
 	reach()
-	spread()
-	ramp()
 	Generate()
 }
 
@@ -143,19 +140,12 @@ func address(c gotypes.Component) Mem {
 	return basic.Addr
 }
 
-func signless() VecVirtual {
-	v := YMM()
-	VPCMPEQQ(v, v, v)
-	VPSRLQ(U8(1), v, v)
-	return v
-}
-
 func chords(root bool, table Mem) {
 	Pragma("noescape")
 	axes := Load(Dereference(Param("box")).Field("Mid").Len(), GP64())
 	rows, sums := rowsOf(Dereference(Param("in")), axes), simd.Base("sums")
 	i, kept := Load(Param("from"), GP64()), Load(Dereference(Param("out")).Field("N"), GP64())
-	zero, magnitude, tiny := simd.Zero(), signless(), simd.Fill(resting)
+	zero, magnitude, tiny := simd.Zero(), simd.Signless(), simd.Fill(resting)
 
 	simd.While("points", i, address(Param("to")), 4, func() {
 		near, mid, far := distances(rows, i, zero)
@@ -321,48 +311,4 @@ func reach() {
 		VMOVUPD(far, simd.Base("far").Idx(i, 8))
 	})
 	simd.Finish()
-}
-
-func spread() {
-	TEXT("spreadAVX2", NOSPLIT, "func(radius, slope, size, doubt []float64, mean, half float64) float64")
-	Pragma("noescape")
-	radius, slope, size, doubt := simd.Base("radius"), simd.Base("slope"), simd.Base("size"), simd.Base("doubt")
-	mean, half, magnitude, sum, i := simd.Splat("mean"), simd.Splat("half"), signless(), simd.Zero(), simd.Counter()
-	simd.While("points", i, Load(Param("radius").Len(), GP64()), 4, func() {
-		part := YMM()
-		VMOVUPD(slope.Idx(i, 8), part)
-		VFNMADD231PD(size.Idx(i, 8), mean, part)
-		VANDPD(magnitude, part, part)
-		VMULPD(half, part, part)
-		add(part, radius.Idx(i, 8))
-		VMULPD(doubt.Idx(i, 8), part, part)
-		VADDPD(part, sum, sum)
-	})
-	simd.Finish(simd.Total(sum))
-}
-
-func ramp() {
-	TEXT("rampAVX2", NOSPLIT, "func(share, top, size, steepness []float64, level float64) (taken, fall float64)")
-	Pragma("noescape")
-	share, top, sizes, steepness := simd.Base("share"), simd.Base("top"), simd.Base("size"), simd.Base("steepness")
-	level, zero, one, taken, fall, i := simd.Splat("level"), simd.Zero(), simd.Fill(1), simd.Zero(), simd.Zero(), simd.Counter()
-	simd.While("points", i, Load(Param("share").Len(), GP64()), 4, func() {
-		s, size, steep, inside, v := YMM(), YMM(), YMM(), YMM(), YMM()
-		VMOVUPD(top.Idx(i, 8), s)
-		VMOVUPD(sizes.Idx(i, 8), size)
-		VMOVUPD(steepness.Idx(i, 8), steep)
-		VFNMADD231PD(size, level, s)
-		VMULPD(steep, s, s)
-		VCMPPD(greater, zero, s, inside)
-		VCMPPD(less, one, s, v)
-		VANDPD(v, inside, inside)
-		VMULPD(size, steep, steep)
-		VANDPD(inside, steep, steep)
-		VFMADD231PD(size, steep, fall)
-		VMAXPD(zero, s, s)
-		VMINPD(one, s, s)
-		VMOVUPD(s, share.Idx(i, 8))
-		VFMADD231PD(size, s, taken)
-	})
-	simd.Finish(simd.Total(taken), simd.Total(fall))
 }

@@ -80,3 +80,11 @@ func Finish(results ...Register) {
 	VZEROUPPER()
 	RET()
 }
+
+// Signless returns a new register that takes absolute values when ANDed in.
+func Signless() VecVirtual {
+	v := YMM()
+	VPCMPEQQ(v, v, v)
+	VPSRLQ(U8(1), v, v)
+	return v
+}
