@@ -26,10 +26,16 @@ import (
 // differ by rounding, and too narrow to weaken the bounds that they give.
 const suffixGap = 1e-11
 
+// The search keeps a median for each point and cluster, with this many coordinates in all.
+const maxCoordinates = 10_000_000
+
 // Refuses says why the method cannot take p, or returns nil.
 func Refuses(p *problem.Problem) error {
 	if p.N > partition.MaxPairedPoints {
 		return fmt.Errorf("the disjunctive method takes at most %d points, not %d; use the method auto", partition.MaxPairedPoints, p.N)
+	}
+	if !p.Objective.Squared() && p.N*p.K*p.D > maxCoordinates {
+		return fmt.Errorf("the disjunctive method takes medians only while k × points × columns is at most %d; use the method auto", maxCoordinates)
 	}
 	return nil
 }

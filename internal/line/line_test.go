@@ -130,3 +130,19 @@ func TestStopLeavesAClustering(t *testing.T) {
 		t.Errorf("bound %v, error %v", run.Bound, err)
 	}
 }
+
+func TestSortsValuesThatDefeatBuckets(t *testing.T) {
+	values := make([]float64, 3000)
+	for i := range values {
+		values[i] = math.Pow(-0.8, float64(i*7%len(values)))
+	}
+	sorted, indices := sortedOrder(values, nil)
+	if !slices.Equal(sorted, slices.Sorted(slices.Values(values))) {
+		t.Fatal("the values are out of order")
+	}
+	for at, i := range indices {
+		if values[i] != sorted[at] {
+			t.Fatalf("position %d holds %v, but its index %d held %v", at, sorted[at], i, values[i])
+		}
+	}
+}

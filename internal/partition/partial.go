@@ -200,11 +200,12 @@ func (t *Partial) Extensions(ctx context.Context, length int) iter.Seq[[]int] {
 	}
 }
 
-// Prefixes cuts the space into about the given number of parts, or more, each
+// Prefixes cuts the space into at least the given number of parts if it can, each
 // named by the labels of its leading items. At least one item is left to place.
 func (s *Space) Prefixes(parts int) [][]int {
+	const maxLength = 100 // links can force a long run of items, which yields no more parts
 	prefixes := [][]int{nil}
-	for length := 1; length < s.Items() && len(prefixes) < parts; length++ {
+	for length := 1; length < min(s.Items(), maxLength) && len(prefixes) < parts; length++ {
 		var longer [][]int
 		for _, prefix := range prefixes {
 			for labels := range s.Start(prefix).Extensions(context.Background(), length) {
