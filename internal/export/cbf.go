@@ -1,9 +1,6 @@
 package export
 
-import (
-	"fmt"
-	"math"
-)
+import "fmt"
 
 // cbfRows gathers the rows Ax + b, which lie in cones by consecutive groups.
 type cbfRows struct {
@@ -36,9 +33,7 @@ func (w *writer) cbf() {
 			integers = append(integers, fmt.Sprint(at))
 		}
 		rows.add(-v.lo, term{1, at})
-		if !math.IsInf(v.hi, 1) {
-			rows.add(v.hi, term{-1, at})
-		}
+		rows.add(v.hi, term{-1, at})
 	}
 	rows.group("L+", rows.count)
 	for _, r := range w.rows {

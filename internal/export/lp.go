@@ -29,7 +29,7 @@ func (w *writer) lp() {
 		switch {
 		case math.IsInf(v.lo, -1):
 			w.line(" %s free", v.name)
-		case !math.IsInf(v.hi, 1) && !v.binary():
+		case !v.binary():
 			w.line(" %s <= %s <= %s", number(v.lo), v.name, number(v.hi))
 		}
 	}

@@ -137,16 +137,28 @@ func (m *Model) addClustering() {
 		}
 	}
 	for i := range p.N {
+		most := m.farthest(i)
 		pick := pick{
 			label: m.addVariable(name("y", i), 0, float64(p.K-1), true),
-			cost:  m.addVariable(name("d", i), 0, math.Inf(1), false),
+			cost:  m.addVariable(name("d", i), 0, most, false),
 		}
 		for j, center := range centers {
-			pick.distances = append(pick.distances, m.addVariable(name("a", i, j), 0, math.Inf(1), false))
+			pick.distances = append(pick.distances, m.addVariable(name("a", i, j), 0, most, false))
 			m.cones = append(m.cones, cone{name("q", i, j), pick.distances[j], center, p.Point(i)})
 		}
 		m.picks, m.objective = append(m.picks, pick), append(m.objective, term{p.W[i], pick.cost})
 	}
+}
+
+// farthest bounds what point i can cost, which solvers need to relax its disjunction
+// well. Best centres lie in the points' convex hull, so none is beyond the farthest point.
+func (m *Model) farthest(i int) float64 {
+	squared := 0.0
+	for other := range m.p.N {
+		squared = max(squared, problem.SquaredDistance(m.p.Point(i), m.p.Point(other)))
+	}
+	const fraction = 1 << 10 // rounding up to it keeps the number short
+	return math.Ceil(m.p.Objective.Distance(squared)*fraction) / fraction
 }
 
 // addConstraints states sizes and links. An empty cluster needs no row against it,

@@ -28,7 +28,7 @@ func (w *writer) mps() {
 			w.fields("BV", "bound", v.name, "")
 		case math.IsInf(v.lo, -1):
 			w.fields("FR", "bound", v.name, "")
-		case !math.IsInf(v.hi, 1):
+		default:
 			w.fields("LO", "bound", v.name, number(v.lo))
 			w.fields("UP", "bound", v.name, number(v.hi))
 		}

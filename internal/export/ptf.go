@@ -1,9 +1,6 @@
 package export
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // ptf writes MOSEK's PTF, with the spellings of MOSEK's own output.
 func (w *writer) ptf() {
@@ -37,7 +34,7 @@ func (w *writer) ptf() {
 	}
 	w.line("Variables")
 	for _, v := range w.variables {
-		w.line("    %s [%s;%s]", v.name, number(v.lo), strings.ToLower(number(v.hi)))
+		w.line("    %s [%s;%s]", v.name, number(v.lo), number(v.hi))
 	}
 	w.line("Integers")
 	for _, v := range w.variables {

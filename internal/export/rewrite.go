@@ -1,19 +1,12 @@
 package export
 
-import (
-	"math"
-
-	"github.com/exactclust/exactclust/internal/problem"
-)
+import "math"
 
 // rewritePicks states each disjunction with binary variables: by indicator rows, or by big-M.
 func (m *Model) rewritePicks(bigM bool) {
 	m.addMembership()
 	for i, pick := range m.picks {
-		slack := 0.0
-		if bigM {
-			slack = m.farthest(i)
-		}
+		slack := m.variables[pick.cost].hi
 		for j, distance := range pick.distances {
 			r := row{name: name("pick", i, j), terms: []term{{1, distance}, {-1, pick.cost}}, sense: atMost}
 			if bigM {
@@ -25,17 +18,6 @@ func (m *Model) rewritePicks(bigM bool) {
 		}
 	}
 	m.picks = nil
-}
-
-// farthest is the least big-M that is always safe for point i. Best centres lie in the
-// points' convex hull, so none is farther from it than the farthest point is.
-func (m *Model) farthest(i int) float64 {
-	squared := 0.0
-	for other := range m.p.N {
-		squared = max(squared, problem.SquaredDistance(m.p.Point(i), m.p.Point(other)))
-	}
-	const roundUpTo = 1 << 16 // which also keeps the number short
-	return math.Ceil(m.p.Objective.Distance(squared)*roundUpTo) / roundUpTo
 }
 
 // rewriteCones states each cone as a quadratic row.
