@@ -30,14 +30,15 @@ type worker struct {
 	tables      []*kernel.Points
 
 	// blame estimates how much of the last bound's error each axis causes. The extra last axis is the mass.
-	blame  []float64
-	sum    quadratic // Σ sᵢtᵢ(c), for squared distances
-	pulls  []float64 // sᵢwᵢ, for plain ones
-	sums   [][kernel.Lanes]float64
-	runs   []space.Run
-	terms  terms
-	padded kernel.Points
-	force  []float64 // scratch for the peaks
+	blame    []float64
+	sum      quadratic // Σ sᵢtᵢ(c), for squared distances
+	pulls    []float64 // sᵢwᵢ, for plain ones
+	sums     [][kernel.Lanes]float64
+	runs     []space.Run
+	terms    terms
+	padded   kernel.Points
+	arcPulls []float64
+	force    []float64 // scratch for the peaks
 }
 
 // A state is what a box hands down to its halves.

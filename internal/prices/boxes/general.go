@@ -16,15 +16,21 @@ func (w *worker) boundGeneral(parent, here *state, enough float64) estimate {
 	}
 	least, most := w.least, w.most
 	if w.space.ByWeight {
-		least = (least + most) / 2
-		most = least
+		least, most = w.space.Around((least + most) / 2)
 	}
 	w.measure(points)
+	if w.space.ByWeight && w.space.Least == 0 {
+		// A best cluster has no member that loses, so those who can gain must be able to fill it.
+		if gaining, _ := kernel.Ramp(t.scratch, t.absolute.top, t.size, t.sheer, 0); gaining < w.least*(1-1e-9) {
+			return estimate{}
+		}
+	}
 	w.inheritLevel(parent, here)
 
 	// A range of sizes may not bind at all, and then the level is simply 0.
 	e, deciding := estimate{upper: math.Inf(1)}, &t.relative
-	if least < most {
+	ranged := least < most && !w.space.ByWeight
+	if ranged {
 		s := w.share(&t.absolute, here.level, least, most)
 		here.level, deciding = s.level, &t.absolute
 		if e = w.sizedPeak(points, s, s.level, s.level, here.peak, enough); e.upper <= enough {
@@ -34,14 +40,14 @@ func (w *worker) boundGeneral(parent, here *state, enough float64) estimate {
 	switch {
 	case !w.space.Rationed: // the sphere, whose boxes need no careful shaping
 		w.blameWidth(e.upper - max(e.lower, enough))
-	case least < most && here.level == 0:
+	case ranged && here.level == 0:
 		w.linearize(points)
 		clear(here.tilt)
 		w.blameTerms(here.tilt, e)
 	default:
 		shared, constant := w.linearize(points), e.upper
-		if least < most {
-			w.followDoubt(here.tilt)
+		if ranged {
+			w.followDoubt(here.tilt, 1)
 		}
 		e = w.boundTilted(points, here, least, most, shared, enough)
 		if e.upper = min(e.upper, constant); e.upper <= enough {
@@ -61,8 +67,9 @@ func (w *worker) boundTilted(points *kernel.Points, here *state, least, most, sh
 	here.level = s.level
 
 	var e estimate
+	var rise float64
 	if w.space.ByWeight {
-		e = w.pairwisePeak(s, here.tilt, here.peak)
+		e, rise = w.pairwisePeak(s, here.tilt, here.peak)
 	} else {
 		swing := 0.0
 		for j, h := range w.half {
@@ -71,21 +78,24 @@ func (w *worker) boundTilted(points *kernel.Points, here *state, least, most, sh
 		e = w.sizedPeak(points, s, s.level-swing-shared*kernel.Dot(w.half, w.half), s.level+swing, here.peak, enough)
 	}
 	if e.upper > enough {
-		w.followDoubt(here.tilt)
 		w.blameTerms(here.tilt, e)
+		if w.followDoubt(here.tilt, damp); s.level == 0 {
+			clear(here.tilt) // the cluster has room to spare, so nothing competes
+		}
 		if w.space.ByWeight {
-			w.blame[w.space.D] += massBlame * (e.upper - e.lower - s.slack)
+			w.blame[w.space.D] += massBlame * rise
+			w.blameWidth(0.1 * (e.upper - e.lower - s.slack - rise))
 		}
 	}
 	return e
 }
 
-// followDoubt sets the tilt to the mean slope of the items whose membership is in doubt.
-func (w *worker) followDoubt(tilt []float64) {
+// followDoubt moves the tilt part of the way to the mean slope of the items whose membership is in doubt.
+func (w *worker) followDoubt(tilt []float64, part float64) {
 	t := &w.terms
 	if doubtful := kernel.Dot(t.doubt, t.size); doubtful > 0 {
 		for j := range w.axes() {
-			tilt[j] = kernel.Dot(t.doubt, t.slopes[j]) / doubtful
+			tilt[j] += part * (kernel.Dot(t.doubt, t.slopes[j])/doubtful - tilt[j])
 		}
 	}
 }
@@ -138,18 +148,7 @@ func (w *worker) sizedPeak(points *kernel.Points, s sharing, lowest, highest flo
 	} else {
 		w.pulls = grown(w.pulls, len(t.share))
 		kernel.Multiply(w.pulls, t.share, 1, points.Weight)
-		income, weight := kernel.Dot(t.share, points.Price), 0.0
-		w.place(peak)
-		for i, pull := range w.pulls {
-			if w.space.Objective == problem.GreatCircle && pull > 0 {
-				at := [3]float64{points.Coords[i], points.Coords[points.Stride+i], points.Coords[2*points.Stride+i]}
-				intercept, slope := arcTangent(math.Sqrt(problem.SquaredDistance(at[:], peak)))
-				income, w.pulls[i] = income-pull*intercept, pull*slope
-				w.Work += 30
-			}
-			weight += w.pulls[i]
-		}
-		e = w.medianPeak(points, income, weight, peak, enough-extra)
+		e = w.medianPeak(points, kernel.Dot(t.share, points.Price), kernel.Dot(w.pulls, t.ones), peak, enough-extra)
 	}
 	e.upper, e.margin = e.upper+extra, e.margin+margin
 	e.lower += (min(max(s.taken, w.least), w.most) - s.taken) * s.level
@@ -161,21 +160,23 @@ func (w *worker) sizedPeak(points *kernel.Points, s sharing, lowest, highest flo
 // while enough others meet its minimum.
 func (w *worker) dropOutranked(points *kernel.Points, r *ranges, here *state) {
 	t, linked := &w.terms, w.linkedPoints()
-	floor := w.sureLevel(r, w.most, here.level)
-	if r == &t.absolute && floor < 0 {
-		floor = max(floor, min(0, w.sureLevel(r, w.least, here.level)))
+	floor, surely := w.sureLevel(r, w.most, here.level), -math.MaxFloat32
+	if w.space.Least == 0 {
+		surely = 0
+	} else if r == &t.absolute {
+		surely = min(0, w.sureLevel(r, w.least, here.level))
 	}
-	if math.IsInf(floor, -1) {
-		return
-	}
-	if kept, _ := kernel.Ramp(t.share, r.top, t.size, r.steepness, floor-r.width/2); 8*kept > 7*t.total {
+	// Counting the survivors is quick, and copying them pays only if many do not survive.
+	ranked, _ := kernel.Ramp(t.scratch, r.top, t.size, t.sheer, floor)
+	gaining, _ := kernel.Ramp(t.scratch, t.absolute.top, t.size, t.sheer, surely)
+	if 8*min(ranked, gaining) > 7*t.total {
 		return
 	}
 	w.Work += float64(points.N * (w.space.D + 2) / 2)
 	here.table++
 	out := w.table(here.table, points.N)
 	for i := range points.N {
-		if i < linked || r.top[i] >= floor*t.size[i] {
+		if i < linked || r.top[i] >= floor*t.size[i] && t.absolute.top[i] >= surely*t.size[i] {
 			copyPoint(out, points, i, w.space.D)
 		}
 	}
@@ -188,7 +189,7 @@ func (w *worker) sureLevel(r *ranges, amount, guess float64) float64 {
 	if amount == 0 {
 		return math.MaxFloat32
 	}
-	sure := math.Inf(-1)
+	sure := -math.MaxFloat32
 	if t.total < dropSurplus*amount {
 		return sure
 	}
@@ -197,7 +198,7 @@ func (w *worker) sureLevel(r *ranges, amount, guess float64) float64 {
 	needed := amount*(1+1e-9) - w.space.Quantum/2
 	search := space.LevelSearch{Level: guess - r.width/2, Least: 1.02 * amount, Most: 1.02 * amount, Step: r.width / 2}
 	for range 8 {
-		taken, fall := kernel.Ramp(t.share[first:], r.bottom[first:], t.size[first:], t.scratch[first:], search.Level)
+		taken, fall := kernel.Ramp(t.doubt[first:], r.bottom[first:], t.size[first:], t.scratch[first:], search.Level)
 		w.Work += float64(len(t.share)/4 + 30)
 		if taken > needed {
 			sure = max(sure, search.Level)
@@ -210,3 +211,4 @@ func (w *worker) sureLevel(r *ranges, amount, guess float64) float64 {
 }
 
 var dropSurplus = space.Tune("ds", 1.2)
+var damp = space.Tune("damp", 0.5)

@@ -92,17 +92,23 @@ func (w *worker) tangent(points *kernel.Points, weight float64, z, next []float6
 	d := len(z)
 	sums := w.sums[:2+d]
 	clear(sums)
-	pivot = kernel.Tangent(points, w.pulls, z, sums)
+	pulls, onSphere := w.pulls, w.space.Objective == problem.GreatCircle
+	var arcs arcs
+	if onSphere {
+		arcs = w.straighten(points, z)
+		pulls = w.arcPulls
+	}
+	pivot = kernel.Tangent(points, pulls, z, sums)
 	w.Work += float64((points.N/3 + 25) * (d + 2))
 	force, offset, opposed := w.force[:d], w.force[d:2*d], w.force[2*d:3*d]
-	cost = kernel.Total(sums, 0)
-	stiffness, pull, r, reach := kernel.Total(sums, 1), w.pulls[pivot], 0.0, 0.0
+	cost = kernel.Total(sums, 0) + arcs.intercept
+	stiffness, pull, r, reach := kernel.Total(sums, 1), pulls[pivot], 0.0, 0.0
 	for j, v := range z {
 		force[j], offset[j] = kernel.Total(sums, 2+j), points.Coords[j*points.Stride+pivot]-v
 		r += offset[j] * offset[j]
 		reach += max(v-w.box.Lo[j], w.box.Hi[j]-v)
 	}
-	floor = cost - w.rise(force, z)
+	floor = cost - w.rise(force, z, arcs.convex)
 
 	// Take the pivot out, and put it back against the others.
 	if r = math.Sqrt(r); r > 0 {
@@ -112,7 +118,7 @@ func (w *worker) tangent(points *kernel.Points, weight float64, z, next []float6
 		}
 	}
 	copy(opposed, force)
-	if w.space.Objective == problem.GreatCircle {
+	if onSphere {
 		removeRadial(force, z)
 	}
 	strength, work := 0.0, 0.0
@@ -126,7 +132,10 @@ func (w *worker) tangent(points *kernel.Points, weight float64, z, next []float6
 	for j, f := range force {
 		opposed[j] -= cancelled * f
 	}
-	floor = max(floor, cost-pull*r-cancelled*work-w.rise(opposed, z))
+	floor = max(floor, cost-pull*r-cancelled*work-w.rise(opposed, z, arcs.convex && r == 0))
+	if r == 0 && 2*pull >= weight {
+		floor = cost - max(0, weight*(1+roundoff(points.N, 0))-2*pull)*reach*math.Pi/2 // by the triangle inequality
+	}
 
 	if points.N > 16 {
 		stiffness /= 1 + 1.2/float64(max(d, 2)) // distance is flat along each point's own direction
@@ -142,13 +151,13 @@ func (w *worker) tangent(points *kernel.Points, weight float64, z, next []float6
 			next[j] += force[j] / stiffness * (1 - pull/length)
 		}
 	}
-	return cost, floor, roundoff(points.N, d) * (cost + weight*reach) / 2, pivot
+	return cost, floor, roundoff(points.N, d) * (cost - 2*arcs.intercept + (weight+arcs.extra)*reach) / 2, pivot
 }
 
 // rise returns the greatest value of force·(c − z) over the box's centres.
-func (w *worker) rise(force, z []float64) float64 {
+func (w *worker) rise(force, z []float64, convex bool) float64 {
 	if w.space.Objective == problem.GreatCircle {
-		return riseOnSphere(force, z, &w.box)
+		return riseOnSphere(force, z, &w.box, convex)
 	}
 	return riseInBox(force, z, &w.box)
 }

@@ -20,8 +20,8 @@ import (
 // For fixed μ the best σ has a closed form, which leaves a function φ(μ). The tilt is a
 // mean of (2ξ, −‖ξ‖²), so h + ‖g‖²/4 ≤ 0, φ is concave, and it lies below its tangents.
 
-// pairwisePeak completes the bound for pairwise.
-func (w *worker) pairwisePeak(s sharing, tilt, peak []float64) estimate {
+// pairwisePeak completes the bound for pairwise. It also returns how much of it is gained by varying the mass.
+func (w *worker) pairwisePeak(s sharing, tilt, peak []float64) (e estimate, gained float64) {
 	t, d := &w.terms, w.space.D
 	mass, span := (w.least+w.most)/2, w.halfWidth(d)
 	spare, slopes, swing := mass-s.taken, w.force[:d+1], math.Abs(s.level)
@@ -42,10 +42,10 @@ func (w *worker) pairwisePeak(s sharing, tilt, peak []float64) estimate {
 	}
 
 	middle, slope := phi(0)
-	e, center := estimate{lower: base, weight: w.space.Nearest(mass)}, w.force[d+1:]
+	e, center := estimate{lower: base, weight: mass}, w.force[d+1:]
 	for j, sigma := range peak {
 		sigma = min(max(sigma, -mass*w.half[j]), mass*w.half[j])
-		e.lower += sigma * (slopes[j] - sigma)
+		e.lower += sigma * (slopes[j] - spare*tilt[j] - sigma)
 		center[j] = w.box.Mid[j] + sigma/(mass+0x1p-600)
 	}
 	end, endSlope := phi(math.Copysign(span, slope))
@@ -63,7 +63,7 @@ func (w *worker) pairwisePeak(s sharing, tilt, peak []float64) estimate {
 	reach := w.most * w.most * kernel.Dot(w.half, w.half)
 	e.margin = s.margin + roundoff(len(t.share), d)*(2*w.most*swing+reach)
 	e.upper = max(top, middle) + convexity + s.slack + e.margin
-	return e
+	return e, max(top, middle) - middle
 }
 
-var massBlame = space.Tune("mb", 0.5)
+var massBlame = space.Tune("mb", 1)

@@ -44,7 +44,7 @@ func (w *worker) share(r *ranges, level, least, most float64) sharing {
 	r.width = kernel.Steepen(r.steepness, r.top, r.bottom) / t.total
 	search := space.LevelSearch{
 		Level: level, Least: least, Most: most, Step: r.width,
-		Tolerance: levelTol * t.total / float64(len(t.share)), Resolution: 0.01 * (w.plan.Threshold - w.plan.Level),
+		Tolerance: 1e-12 * min(most, t.total), Resolution: 0.01 * (w.plan.Threshold - w.plan.Level),
 	}
 	var s sharing
 	for more := true; more; {
@@ -132,5 +132,3 @@ func (w *worker) conflictSlack(r *ranges, level float64, slacks []float64) (slac
 	}
 	return slack
 }
-
-var levelTol = space.Tune("lt", 0.01)

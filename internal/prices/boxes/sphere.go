@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/exactclust/exactclust/internal/kernel"
+	"github.com/exactclust/exactclust/internal/prices/space"
 	"github.com/exactclust/exactclust/internal/problem"
 )
 
@@ -15,6 +16,10 @@ import (
 // at every distance, the far side included. That turns arcs into straight distances
 // with slightly greater weights, and the Euclidean bound applies. Its last step, the
 // greatest value of a linear function, uses z·(c − z) = −‖c − z‖²/2 for unit c and z.
+//
+// Within 90° of a point its arc is convex along geodesics. If that holds for all of
+// them, the cost lies above its tangent along the surface, and that last term is
+// not needed: a step of θ toward c is (θ/sin θ) times the part of c − z across z.
 
 // longestChord keeps F′ finite next to the antipode.
 const longestChord = 1.9999
@@ -37,7 +42,7 @@ func meetsSphere(box *kernel.Box) bool {
 
 // placeOnSphere makes z a unit vector, and reports whether it could keep it in the box.
 func placeOnSphere(z []float64, box *kernel.Box) bool {
-	normalize(z)
+	space.Normalize(z)
 	for j, v := range z {
 		z[j] = min(max(v, box.Lo[j]), box.Hi[j])
 	}
@@ -60,19 +65,9 @@ func placeOnSphere(z []float64, box *kernel.Box) bool {
 	}
 	inside := math.Abs(kernel.Dot(z, z)-1) <= 8*problem.Epsilon
 	if !inside {
-		normalize(z)
+		space.Normalize(z)
 	}
 	return inside
-}
-
-func normalize(z []float64) {
-	length := math.Sqrt(kernel.Dot(z, z))
-	if length < 0x1p-100 {
-		z[0], length = 1, 1
-	}
-	for j := range z {
-		z[j] /= length
-	}
 }
 
 // removeRadial takes out a vector's part along the unit vector z, and returns its size.
@@ -82,13 +77,50 @@ func removeRadial(v, z []float64) float64 {
 	return radial
 }
 
-// riseOnSphere returns the greatest value of force·(c − z) over the box's unit vectors.
-func riseOnSphere(force, z []float64, box *kernel.Box) float64 {
-	across := [3]float64(force)
-	radial, far := removeRadial(across[:], z), 0.0
+// arcs describes Σ aᵢF(ρᵢ) ≥ intercept + Σ aᵢ′ρᵢ, which is tight at some z.
+type arcs struct {
+	intercept float64
+	extra     float64 // Σ (aᵢ′ − aᵢ)
+	convex    bool    // whether every point is within 90° of all the way from z to any centre in the box
+}
+
+// straighten sets w.arcPulls to the aᵢ′ that touch at z.
+func (w *worker) straighten(points *kernel.Points, z []float64) (a arcs) {
+	w.arcPulls = grown(w.arcPulls, points.N)
+	longest := 0.0
+	for i, pull := range w.pulls[:points.N] {
+		if w.arcPulls[i] = 0; pull > 0 {
+			at := [3]float64{points.Coords[i], points.Coords[points.Stride+i], points.Coords[2*points.Stride+i]}
+			chord := math.Sqrt(problem.SquaredDistance(at[:], z))
+			intercept, slope := arcTangent(chord)
+			w.arcPulls[i], longest = pull*slope, max(longest, chord)
+			a.intercept, a.extra = a.intercept+pull*intercept, a.extra+pull*(slope-1)
+			w.Work += 20
+		}
+	}
+	arc := problem.GreatCircle.Distance
+	a.convex = arc(longest*longest)+arc(farthest(z, &w.box)) < 0.999*math.Pi/2
+	return a
+}
+
+// farthest returns the greatest squared distance from z to the box.
+func farthest(z []float64, box *kernel.Box) (squared float64) {
 	for j, v := range z {
 		reach := max(v-box.Lo[j], box.Hi[j]-v)
-		far += reach * reach
+		squared += reach * reach
 	}
-	return min(riseInBox(force, z, box), riseInBox(across[:], z, box)+max(0, -radial)*far/2+16*problem.Epsilon*math.Abs(radial))
+	return squared
+}
+
+// riseOnSphere bounds how far the cost can fall from z to a unit vector in the box,
+// given the straightened force at z.
+func riseOnSphere(force, z []float64, box *kernel.Box, convex bool) float64 {
+	across := [3]float64(force)
+	radial, far := removeRadial(across[:], z), farthest(z, box)
+	rise := riseInBox(across[:], z, box)
+	bent := rise + max(0, -radial)*far/2
+	if convex {
+		bent = min(bent, max(0, rise)/(1-far/2)) // θ/sin θ ≤ 1/cos θ
+	}
+	return min(riseInBox(force, z, box), bent+16*problem.Epsilon*math.Abs(radial))
 }

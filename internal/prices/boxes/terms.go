@@ -24,7 +24,8 @@ type terms struct {
 	bend   []float64
 
 	share, doubt, scratch []float64
-	memory, ones          []float64
+	memory                []float64
+	ones, sheer           []float64 // all 1, and all so steep that a ramp is a step
 	rivals                []float64 // scratch for a component's groups
 }
 
@@ -50,7 +51,7 @@ func (t *terms) resize(n, axes int) {
 		t.slopes = append(t.slopes, t.memory[(len(rows)+j)*n:][:n])
 	}
 	for len(t.ones) < n {
-		t.ones = append(t.ones, 1)
+		t.ones, t.sheer = append(t.ones, 1), append(t.sheer, 0x1p600)
 	}
 }
 
@@ -71,7 +72,7 @@ func (w *worker) merge(rows ...[]float64) {
 	}
 }
 
-// measure fills in each item's value, size and magnitude, and except for pairwise its absolute range.
+// measure fills in each item's value, size, magnitude and absolute range.
 func (w *worker) measure(points *kernel.Points) {
 	t, n, objective, fuzz := &w.terms, lanes(points.N), w.space.Objective, w.fuzz()
 	t.resize(n, w.space.D+1)
@@ -89,12 +90,11 @@ func (w *worker) measure(points *kernel.Points) {
 		}
 		w.Work += float64(n * w.distanceWork())
 	}
-	mass, heaviest, sizes := 1.0, 1.0, t.ones
+	lightest, mass, heaviest, sizes := 1.0, 1.0, 1.0, t.ones
 	if w.space.ByWeight {
-		mass, heaviest, sizes = (w.least+w.most)/2, w.most, points.Weight
-	} else {
-		kernel.Charge(t.absolute.top, t.scratch, points.Price, points.Weight, near, 1, fuzz)
+		lightest, mass, heaviest, sizes = w.least, (w.least+w.most)/2, w.most, points.Weight
 	}
+	kernel.Charge(t.absolute.top, t.scratch, points.Price, points.Weight, near, lightest, fuzz)
 	kernel.Charge(t.value, t.scratch, points.Price, points.Weight, mid, mass, 0)
 	kernel.Charge(t.absolute.bottom, t.magnitude, points.Price, points.Weight, far, heaviest, -fuzz)
 	clear(t.size[copy(t.size, sizes[:points.N]):])

@@ -7,7 +7,6 @@ import (
 
 	"github.com/exactclust/exactclust/internal/kernel"
 	"github.com/exactclust/exactclust/internal/prices/space"
-	"github.com/exactclust/exactclust/internal/problem"
 )
 
 const climbTasks = 8
@@ -42,6 +41,7 @@ func (p *Pool) climb(w *Workspace, s *shelf, c Column, nu []float64) (met [2]spa
 	last := math.Inf(-1)
 	for step := range climbSteps {
 		s.empty()
+		p.space.Confine(c.Center)
 		c.banned = p.bans(&c)
 		l := p.shelve(w, s, &c)
 		own := p.gain(w, s, &c, l, math.Inf(-1))
@@ -96,15 +96,8 @@ func (p *Pool) recenter(s *shelf, c *Column, l list) {
 	for _, share := range shares {
 		total += share
 	}
-	for j := range c.Center {
-		if mean := kernel.ListDot(l.starts, shares, p.items.coords[j*p.items.n:]) / total; total > 0 {
-			c.Center[j] = min(max(mean, p.space.Root.Lo[j]), math.Nextafter(p.space.Root.Hi[j], math.Inf(-1)))
-		}
-	}
-	if length := math.Sqrt(kernel.Dot(c.Center, c.Center)); p.space.Objective == problem.GreatCircle && length > 0 {
-		for j := range c.Center {
-			c.Center[j] /= length
-		}
+	for j := 0; j < len(c.Center) && total > 0; j++ {
+		c.Center[j] = kernel.ListDot(l.starts, shares, p.items.coords[j*p.items.n:]) / total
 	}
 	s.work += float64(len(l.starts) * (p.space.D + 6))
 }

@@ -165,9 +165,10 @@ func (p *Pool) gain(w *Workspace, s *shelf, c *Column, l list, enough float64) f
 func (p *Pool) levelGain(w *Workspace, s *shelf, c *Column, l list, enough, lowest float64) float64 {
 	search := space.LevelSearch{Level: c.Level, Least: p.space.Least, Most: p.space.Most, Step: (w.width + 0.01) * p.levelScale()}
 	if p.space.ByWeight {
-		search.Least, search.Most = c.Mass, c.Mass
+		search.Least, search.Most = p.space.Around(c.Mass)
 	}
-	search.Tolerance = 1e-3 * p.space.Total / float64(p.space.N)
+	// Off a lattice, a small excess can last over a long stretch of levels.
+	search.Tolerance = max(1e-3*p.space.Quantum, 1e-11*search.Most)
 	for steepness := 0.5 / w.width; ; {
 		c.Level = search.Level
 		gain, taken, fall := kernel.LevelGain(l.starts, l.entries, s.shares, w.heights, p.items.scale, p.items.size, steepness, c.Level*steepness)

@@ -28,12 +28,12 @@ type Ration struct {
 
 func rationOf(p *problem.Problem) Ration {
 	least, most := max(p.MinSize, p.N-(p.K-1)*p.MaxSize), min(p.MaxSize, p.N-(p.K-1)*p.MinSize)
+	if least == 1 {
+		least = 0 // allowing an empty cluster keeps the level at or above 0
+	}
 	if p.Objective != problem.Pairwise {
-		switch {
-		case !p.Sized():
+		if !p.Sized() {
 			return Ration{Most: math.MaxFloat32, Total: float64(p.N), Quantum: 1}
-		case least == 1:
-			least = 0 // allowing an empty cluster keeps the level at or above 0
 		}
 		return Ration{Rationed: true, Least: float64(least), Most: float64(most), Total: float64(p.N), Quantum: 1}
 	}
@@ -70,6 +70,16 @@ func (r *Ration) Size(weight float64) float64 {
 	return 1
 }
 
+// Around returns how little and how much a pairwise cluster that pays for the given
+// mass may take. Taking less only overpays, so unless there is a minimum size, allowing
+// it changes no greatest gain, and keeps the level at or above 0.
+func (r *Ration) Around(mass float64) (least, most float64) {
+	if r.Least == 0 {
+		return 0, mass
+	}
+	return mass, mass
+}
+
 // Nearest returns the amount nearest to mass that a cluster could take.
 func (r *Ration) Nearest(mass float64) float64 {
 	if r.Quantum > 0 {
@@ -99,6 +109,10 @@ type LevelSearch struct {
 func (s *LevelSearch) Advance(taken, fall float64) bool {
 	if s.steps++; s.steps == 1 {
 		s.below, s.above = math.Inf(-1), math.Inf(1)
+	}
+	if s.Level < 0 && s.Least == 0 {
+		s.Level = 0
+		return true
 	}
 	target := min(max(taken, s.Least), s.Most)
 	if s.Level > 0 {

@@ -90,3 +90,25 @@ func (s *Space) Distance(slot int, center []float64) float64 {
 	}
 	return s.Objective.Distance(squared)
 }
+
+// Confine moves a centre to a place where the search would look.
+func (s *Space) Confine(center []float64) {
+	if s.Objective == problem.GreatCircle {
+		Normalize(center)
+		return
+	}
+	for j, v := range center {
+		center[j] = min(max(v, s.Root.Lo[j]), math.Nextafter(s.Root.Hi[j], math.Inf(-1)))
+	}
+}
+
+// Normalize makes z a unit vector.
+func Normalize(z []float64) {
+	length := math.Sqrt(kernel.Dot(z, z))
+	if length < 0x1p-100 {
+		z[0], length = 1, 1
+	}
+	for j := range z {
+		z[j] /= length
+	}
+}
