@@ -12,13 +12,15 @@ import (
 	"github.com/exactclust/exactclust/internal/prices"
 	"github.com/exactclust/exactclust/internal/problem"
 	"github.com/exactclust/exactclust/internal/search"
+	"github.com/exactclust/exactclust/internal/semidefinite"
 )
 
 var methods = map[string]method{
-	"brute":       {refuses: brute.Refuses, solve: brute.Solve},
-	"disjunctive": {refuses: disjunctive.Refuses, solve: afterHeuristic(branchOnPoints)},
-	"line":        {refuses: line.Refuses, solve: line.Solve},
-	"prices":      {refuses: func(*problem.Problem) error { return nil }, solve: afterHeuristic(branchOnPrices)},
+	"brute":        {refuses: brute.Refuses, solve: brute.Solve},
+	"semidefinite": {refuses: semidefinite.Refuses, solve: afterHeuristic(semidefinite.Solve)},
+	"disjunctive":  {refuses: disjunctive.Refuses, solve: afterHeuristic(branchOnPoints)},
+	"line":         {refuses: line.Refuses, solve: line.Solve},
+	"prices":       {refuses: func(*problem.Problem) error { return nil }, solve: afterHeuristic(branchOnPrices)},
 }
 
 func branchOnPoints(ctx context.Context, run *search.Run, _ *heuristic.Searcher) {

@@ -1,0 +1,108 @@
+package semidefinite
+
+import (
+	"context"
+	"math"
+
+	"github.com/exactclust/exactclust/internal/kernel"
+)
+
+const (
+	steps  = 20 // between updates of the multipliers
+	memory = 4  // pairs that L-BFGS keeps
+	// A step must gain this share of what the slope promises, less what rounding hides.
+	sufficientGain = 1e-4
+	hiddenGain     = 1e-13
+	backtracks     = 12
+)
+
+// A descent is limited-memory BFGS with a diagonal preconditioner.
+type descent struct {
+	stride                                  float64 // scales the preconditioner; kept between calls
+	diagonal                                []float64
+	gradient, trial, trialGradient, heading []float64
+	moves, changes                          [memory][]float64 // newest first
+	curvatures                              [memory]float64
+	pairs                                   int
+}
+
+// minimize improves l.y by a fixed number of steps, and leaves l evaluated there.
+// lengths holds the squared length of each of its columns, which are orthogonal.
+func (d *descent) minimize(ctx context.Context, l *lagrangian, lengths []float64) {
+	for _, buffer := range []*[]float64{&d.diagonal, &d.gradient, &d.trial, &d.trialGradient, &d.heading} {
+		*buffer = resize(*buffer, len(l.y))
+	}
+	if d.stride == 0 {
+		d.stride = 1 / (4 * l.penalty)
+	}
+	d.pairs = 0
+	f := l.evaluate(ctx, l.y, d.gradient)
+	d.precondition(l, lengths)
+	for range steps {
+		d.steer(l)
+		slope, step := kernel.Dot(d.heading, d.gradient), 1.0
+		for tries := 0; ; tries++ {
+			if tries == backtracks || !(slope > 0) || ctx.Err() != nil {
+				l.evaluate(ctx, l.y, d.gradient)
+				d.stride = 0
+				return
+			}
+			kernel.Combine(d.trial, l.y, -step, d.heading)
+			if next := l.evaluate(ctx, d.trial, d.trialGradient); next <= f-sufficientGain*step*slope+hiddenGain*(1+math.Abs(f)) {
+				f = next
+				break
+			}
+			step *= 0.3
+		}
+		d.remember(l.y)
+		l.y, d.trial = d.trial, l.y
+		d.gradient, d.trialGradient = d.trialGradient, d.gradient
+	}
+}
+
+// precondition estimates the inverse of the Hessian's diagonal, in units of 1/σ.
+func (d *descent) precondition(l *lagrangian, lengths []float64) {
+	clear(d.diagonal)
+	kernel.BendTriangles(d.diagonal, l.nextCuts, l.cuts, l.bare, l.rank)
+	least := 1 / (l.penalty * float64(l.k))
+	for a, weight := range l.weights {
+		row := l.row(d.diagonal, a)
+		for c, bend := range row {
+			row[c] = 1 / (bend/weight + lengths[c] + least)
+		}
+	}
+}
+
+// steer sets heading to the inverse Hessian times the gradient, by the two-loop recursion.
+func (d *descent) steer(l *lagrangian) {
+	var shares [memory]float64
+	copy(d.heading, d.gradient)
+	for i := range d.pairs {
+		shares[i] = kernel.Dot(d.moves[i], d.heading) / d.curvatures[i]
+		kernel.Combine(d.heading, d.heading, -shares[i], d.changes[i])
+	}
+	kernel.Multiply(d.heading, d.heading, d.stride, d.diagonal)
+	l.center(d.heading)
+	for i := d.pairs - 1; i >= 0; i-- {
+		kernel.Combine(d.heading, d.heading, shares[i]-kernel.Dot(d.changes[i], d.heading)/d.curvatures[i], d.moves[i])
+	}
+}
+
+// remember records the step from y to the trial, if it shows positive curvature.
+func (d *descent) remember(y []float64) {
+	move, change := resize(d.moves[memory-1], len(y)), resize(d.changes[memory-1], len(y))
+	d.moves[memory-1], d.changes[memory-1], d.pairs = move, change, min(d.pairs, memory-1)
+	kernel.Combine(move, d.trial, -1, y)
+	kernel.Combine(change, d.trialGradient, -1, d.gradient)
+	curvature := kernel.Dot(move, change)
+	if !(curvature > 1e-100) {
+		return
+	}
+	copy(d.moves[1:], d.moves[:])
+	copy(d.changes[1:], d.changes[:])
+	copy(d.curvatures[1:], d.curvatures[:])
+	d.moves[0], d.changes[0], d.curvatures[0] = move, change, curvature
+	d.pairs++
+	kernel.Multiply(d.heading, change, 1, d.diagonal)
+	d.stride = curvature / kernel.Dot(d.heading, change)
+}

@@ -1,0 +1,61 @@
+package semidefinite
+
+import "math"
+
+const (
+	// The penalty, times k, starts here and may grow to the limit.
+	firstPenalty = 15
+	penaltyLimit = 40
+	// The cuts have settled once none is violated by this share of its diagonal entry.
+	settledViolation = 0.1
+	// A node has stalled when this many rounds cover under this share of the way to its target.
+	stallRounds = 3
+	stallShare  = 0.2
+	// finishingRounds is the most that one attempt at finishing may take.
+	finishingRounds = 10
+)
+
+// A pace decides what kind of round comes next.
+//
+// Ordinary rounds add cuts and move the multipliers, which raises the value that
+// the bound is heading for. But each move leaves noise in M, in proportion to the
+// penalty, and the bound trails the value by that noise. So once the value has passed
+// the target, finishing rounds hold the multipliers still and shrink the penalty.
+type pace struct {
+	penalty, ceiling float64 // times k
+	settled          bool
+	finishing        int       // rounds into an attempt, or 0
+	attempts         int       // at finishing
+	values           []float64 // of the ordinary rounds since the last attempt
+}
+
+// advance takes a round's value less the target, and the noise. It reports whether the node has stalled.
+func (p *pace) advance(surplus, noise float64) (stalled bool) {
+	if p.finishing == 0 {
+		p.values = append(p.values, surplus)
+		last := len(p.values) - 1
+		stalled = p.settled && last >= stallRounds && math.Abs(surplus-p.values[last-stallRounds]) < stallShare*math.Abs(surplus)
+	}
+	var finish bool
+	switch {
+	case p.finishing > 0:
+		finish = surplus > 0 && p.finishing < finishingRounds
+	case stalled: // one long shot is cheaper than two children
+		finish = p.attempts == 0 && surplus > noise*0.01
+	default:
+		finish = p.settled && surplus > noise*0.05
+	}
+	if finish {
+		if p.finishing == 0 {
+			p.attempts++
+		}
+		p.finishing++
+		p.penalty, p.values = max(p.penalty/2, 1), nil
+		return false
+	}
+	if p.settled {
+		p.ceiling = min(1.3*p.ceiling, penaltyLimit)
+	}
+	p.finishing, p.penalty = 0, min(p.ceiling, 2*p.penalty)
+	return stalled
+}

@@ -1,0 +1,63 @@
+package semidefinite
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/kernel"
+	"github.com/exactclust/exactclust/internal/proof"
+)
+
+// round reads labels for the points from the expanded Z. Each cluster forms around
+// a leader, the item that the earlier leaders cover least, and then every item joins
+// the cluster that it has most in common with.
+func (nd *node) round(z square, random *rand.Rand) []int {
+	cover, led := slices.Repeat([]float64{math.Inf(-1)}, nd.n), make([]int, nd.n)
+	leader := random.IntN(nd.n)
+	for label := range nd.k {
+		for a, entry := range z.row(leader)[:nd.n] {
+			if cosine := entry / math.Sqrt(z.row(a)[a]*z.row(leader)[leader]); cosine > cover[a] {
+				cover[a], led[a] = cosine, label
+			}
+		}
+		leader = max(0, slices.Index(cover, slices.Min(cover)))
+	}
+	ties, weights := make([]float64, nd.k*nd.n), make([]float64, nd.k)
+	for a, label := range led {
+		tie := ties[label*nd.n:][:nd.n]
+		kernel.Combine(tie, tie, nd.weights[a], z.row(a))
+		weights[label] += nd.weights[a]
+	}
+	labels := make([]int, len(nd.groups.Of))
+	for i, a := range nd.groups.Of {
+		closest := math.Inf(-1)
+		for label, weight := range weights {
+			tie := ties[label*nd.n+a]
+			if nd.pairwise {
+				tie /= weight
+			}
+			if tie > closest {
+				labels[i], closest = label, tie
+			}
+		}
+	}
+	return labels
+}
+
+// mostUndecided returns a decision on the pair that the expanded Z leaves nearest to
+// half together, and how far that is from 0 or 1. Some pair must be undecided.
+func (nd *node) mostUndecided(z square) (decision *proof.Decision, most float64) {
+	diagonal := make([]float64, nd.n)
+	most = math.Inf(-1)
+	for a, members := range nd.groups.Members {
+		diagonal[a] = z.row(a)[a]
+		for b, entry := range z.row(a)[:a] {
+			share := entry / max(diagonal[a], diagonal[b])
+			if doubt := min(share, 1-share); (doubt > most || decision == nil) && !slices.Contains(nd.groups.Conflicts[a], b) {
+				most, decision = doubt, &proof.Decision{Kind: proof.Together, Pair: [2]int{nd.groups.Members[b][0], members[0]}}
+			}
+		}
+	}
+	return decision, most
+}
