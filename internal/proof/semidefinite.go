@@ -5,7 +5,7 @@ package proof
 // on make of the points, numbered by their first points. docs/semidefinite.md
 // derives the bound that they prove.
 type Semidefinite struct {
-	// Ceilings has a value for each pair of items a > b, at a(a−1)/2 + b. The pair's
+	// Ceilings has a value for each pair of items a ≥ b, at a(a+1)/2 + b. The pair's
 	// cost is lowered to it; +Inf leaves the cost alone. If the pair cannot link, a
 	// finite value replaces its cost, even by a higher one.
 	Ceilings Floats `json:"ceilings"`

@@ -105,13 +105,13 @@ func (nd *node) addCuts(cuts []proof.Cut, s square) (errs float64) {
 // completeRow adds the other terms to the entries (b, a) of S, b ≤ a. It returns
 // what their rounding can cost, in units of Epsilon, and their share of 1ᵀS1.
 func (nd *node) completeRow(m *proof.Semidefinite, lifts []float64, s square, a int) (errs float64, sum problem.Sum) {
-	conflicts, ceilings, lift := nd.groups.Conflicts[a], m.Ceilings[packed(a, 0)-a:], nd.lift(m, a)
+	conflicts, ceilings, lift := nd.groups.Conflicts[a], m.Ceilings[packed(a, 0):], nd.lift(m, a)
 	for b, cost := range nd.costs[packed(a, 0) : packed(a, a)+1] {
 		apart := len(conflicts) > 0 && conflicts[0] == b
 		if apart {
 			conflicts = conflicts[1:]
 		}
-		if b < a && (ceilings[b] < cost || apart && ceilings[b] < math.Inf(1)) {
+		if ceilings[b] < cost || apart && ceilings[b] < math.Inf(1) {
 			cost = ceilings[b]
 		}
 		entry := &s.data[b*s.stride+a]

@@ -21,21 +21,21 @@ func (l *lagrangian) draft(ctx context.Context, m square, low spectrum) *draft {
 	d := &draft{low: low, image: make([]float64, l.n)}
 	l.eachItem(ctx, func(a int) { d.image[a] = kernel.Dot(m.row(a), l.u) })
 
-	d.Ceilings = make([]float64, packed(l.n-1, 0))
+	d.Ceilings = make([]float64, packed(l.n, 0))
 	l.eachTile(ctx, func(p *part, top, left int) {
 		l.clip(p.z, p.next, top, left)
 		for a := top; a < min(l.n, top+side); a++ {
-			for b := left; b < min(a, left+side); b++ {
+			for b := left; b < min(a+1, left+side); b++ {
 				ceiling := p.z[(a-top)*side+b-left] * l.entryUnit(a, b)
 				if ceiling >= l.costs[packed(a, b)]*(1-0x1p-50) {
 					ceiling = math.Inf(1)
 				}
-				d.Ceilings[packed(a, b)-a] = ceiling
+				d.Ceilings[packed(a, b)] = ceiling
 			}
 		}
 	})
 	for _, link := range l.links {
-		ceiling := &d.Ceilings[packed(link.a, link.b)-link.a]
+		ceiling := &d.Ceilings[packed(link.a, link.b)]
 		*ceiling = min(*ceiling, l.costs[packed(link.a, link.b)]) + link.next/2*l.entryUnit(link.a, link.b)
 	}
 	for at, cut := range l.cuts {
@@ -82,6 +82,7 @@ func (nd *node) overcrowded(bound float64) *proof.Semidefinite {
 				m.Ceilings = append(m.Ceilings, bound*(w+other))
 			}
 		}
+		m.Ceilings = append(m.Ceilings, 0)
 	}
 	if nd.pairwise {
 		m.Rows = slices.Repeat([]float64{-2 * bound * excess}, nd.n)
