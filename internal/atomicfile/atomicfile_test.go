@@ -12,8 +12,8 @@ import (
 
 func writing(content string, err error) func(io.Writer) error {
 	return func(w io.Writer) error {
-		io.WriteString(w, content)
-		return err
+		_, writeErr := io.WriteString(w, content)
+		return errors.Join(writeErr, err)
 	}
 }
 

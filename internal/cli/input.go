@@ -25,7 +25,7 @@ type inputFlags struct {
 
 func (f *inputFlags) register(cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &f.options
-	flags.StringSliceVar(&f.geo, "geo", nil, "the columns `LAT,LON` are degrees, and distances are great-circle kilometres")
+	flags.StringSliceVar(&f.geo, "geo", nil, "the columns `LAT,LON` are degrees, and distances are great-circle kilometres (objective euclidean)")
 	flags.StringSliceVar(&o.Columns, "columns", nil, "use these `COLUMNS`: names, numbers from 1, or ranges such as 2-5 (default: all that hold measurements)")
 	flags.BoolVar(&o.Header, "header", false, "the first row names the columns")
 	flags.BoolVar(&o.NoHeader, "no-header", false, "the first row is data")

@@ -97,26 +97,31 @@ func (t *Table) readLabelCells(r io.Reader) ([]grid.Cell, error) {
 	if err != nil {
 		return nil, err
 	}
-	// What WriteRows wrote may need the table's own options, and other files none.
-	var cells []grid.Cell
-	for _, options := range []Options{t.source.options, {}} {
-		if cells, err = labelColumn(data, options); err != nil {
-			continue
-		}
-		if len(cells) == 1+t.RowsRead() || len(cells) == 1+len(t.Points) && len(cells) != t.RowsRead() {
-			if kindOf(cells[0]) == number.Text && !slices.Contains(cells[1:], cells[0]) { // a header
-				cells = cells[1:]
-			}
-		}
-		if len(cells) != t.RowsRead() { // totals and notes have no label
-			cells = slices.DeleteFunc(cells, grid.Cell.Blank)
-		}
-		if len(cells) == t.RowsRead() || len(cells) == len(t.Points) {
+	cells, err := t.fittingLabels(data, Options{})
+	if err != nil { // what WriteRows wrote may need the table's own options
+		if cells, otherErr := t.fittingLabels(data, t.source.options); otherErr == nil {
 			return cells, nil
 		}
-		err = fmt.Errorf("it has %s, but %s has %s", Count(len(cells), "label"), t.name, Count(t.RowsRead(), "row"))
 	}
-	return nil, err
+	return cells, err
+}
+
+func (t *Table) fittingLabels(data []byte, options Options) ([]grid.Cell, error) {
+	cells, err := labelColumn(data, options)
+	if err != nil {
+		return nil, err
+	}
+	fits := func(n int) bool { return n == t.RowsRead() || n == len(t.Points) }
+	if n := len(cells); n != t.RowsRead() && fits(n-1) && kindOf(cells[0]) == number.Text && !slices.Contains(cells[1:], cells[0]) {
+		cells = cells[1:] // a header
+	}
+	if len(cells) != t.RowsRead() { // totals and notes have no label
+		cells = slices.DeleteFunc(cells, grid.Cell.Blank)
+	}
+	if !fits(len(cells)) {
+		return nil, fmt.Errorf("it has %s, but %s has %s", Count(len(cells), "label"), t.name, Count(t.RowsRead(), "row"))
+	}
+	return cells, nil
 }
 
 // labelColumn returns the last cluster column, or else the last column.

@@ -23,7 +23,7 @@ func describe(t *Table) string {
 func gzipped(content string) string {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	w.Write([]byte(content))
+	must(w.Write([]byte(content)))
 	w.Close()
 	return packed.String()
 }

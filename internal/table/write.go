@@ -181,7 +181,7 @@ func writeGeoJSON(w io.Writer, names []string, position []int, rows iter.Seq2[[]
 			keys[j] = fmt.Sprintf("%s %d", cmp.Or(name, "column"), j+1)
 		}
 	}
-	opening, encoder := `{"type":"FeatureCollection","features":[`+"\n", json.NewEncoder(w)
+	before := `{"type":"FeatureCollection","features":[`
 	for cells, err := range rows {
 		if err != nil {
 			return err
@@ -200,12 +200,15 @@ func writeGeoJSON(w io.Writer, names []string, position []int, rows iter.Seq2[[]
 		if latitude, longitude := cells[position[0]].Read(0), cells[position[1]].Read(0); latitude.Kind == number.Finite && longitude.Kind == number.Finite {
 			f.Geometry = &geometry{"Point", [2]float64{math.Remainder(longitude.Value, 360), latitude.Value}}
 		}
-		io.WriteString(w, opening)
-		if err := encoder.Encode(f); err != nil {
+		encoded, err := json.Marshal(f)
+		if err != nil {
 			return err
 		}
-		opening = ","
+		if _, err := fmt.Fprintf(w, "%s\n%s", before, encoded); err != nil {
+			return err
+		}
+		before = ","
 	}
-	_, err := io.WriteString(w, "]}\n")
+	_, err := io.WriteString(w, "\n]}\n")
 	return err
 }

@@ -93,10 +93,11 @@ func (g *Grid) Sample() ([]Row, error) {
 		enoughRows  = 64     // with digits
 		enoughCells = 10_000 // once there are fewRows
 		fewRows     = 12
+		mostRows    = 5_000 // but for comments
 		mostCells   = 2_000_000
 	)
 	var sample []Row
-	withDigits, cells := 0, 0
+	rows, withDigits, cells := 0, 0, 0
 	for row, err := range g.Rows {
 		if err != nil {
 			return sample, err
@@ -104,10 +105,12 @@ func (g *Grid) Sample() ([]Row, error) {
 		copied := *row
 		copied.Cells = slices.Clone(row.Cells)
 		sample, cells = append(sample, copied), cells+len(row.Cells)
-		if !row.Comment && slices.ContainsFunc(row.Cells, func(c Cell) bool { return c.IsNumber || strings.ContainsAny(c.Text, "0123456789") }) {
-			withDigits++
+		if !row.Comment {
+			if rows++; slices.ContainsFunc(row.Cells, hasDigits) {
+				withDigits++
+			}
 		}
-		if withDigits >= enoughRows || withDigits >= fewRows && cells >= enoughCells || cells >= mostCells {
+		if withDigits >= enoughRows || withDigits >= fewRows && cells >= enoughCells || rows >= mostRows || cells >= mostCells {
 			break
 		}
 	}
@@ -140,6 +143,7 @@ type trial struct {
 }
 
 func isNumber(c Cell) bool   { return c.Read(0).Kind == number.Finite }
+func hasDigits(c Cell) bool  { return c.IsNumber || strings.ContainsAny(c.Text, "0123456789") }
 func hasLetters(c Cell) bool { return strings.ContainsFunc(c.Text, unicode.IsLetter) }
 
 func withoutComments(rows []Row) []Row {

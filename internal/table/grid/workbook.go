@@ -227,7 +227,10 @@ func (g *Grid) extendWorkbook(w io.Writer, path string, extra Extra) error {
 		return err
 	}
 	defer file.Close()
-	for row := range g.Rows {
+	for row, err := range g.Rows {
+		if err != nil {
+			return err
+		}
 		cell, width, ok := extra(row)
 		if !ok || cell.Blank() {
 			continue

@@ -81,14 +81,13 @@ func (g *Grid) Extend(w io.Writer, path string, extra Extra) error {
 	if g.workbook != nil {
 		return g.extendWorkbook(w, path, extra)
 	}
+	var b []byte
 	out := transform.NewWriter(w, g.text.encoding.NewEncoder())
 	if g.text.encoding == unicode.UTF8BOM { // its encoder would replace the bytes that are not UTF-8
-		out = transform.NewWriter(w, transform.Nop)
-		io.WriteString(w, "\ufeff")
+		out, b = transform.NewWriter(w, transform.Nop), []byte("\ufeff")
 	}
 	const batch = 1 << 15
 	content, written := g.text.content, 0
-	var b []byte
 	for row, err := range g.Rows {
 		if err != nil {
 			return err
