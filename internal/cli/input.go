@@ -91,7 +91,11 @@ type input struct {
 // openInput opens a file, or standard input for "-".
 func openInput(cmd *cobra.Command, path string) (input, error) {
 	if path == "-" {
-		return input{io.NopCloser(cmd.InOrStdin()), "standard input", 0}, nil
+		in := input{ReadCloser: io.NopCloser(cmd.InOrStdin()), name: "standard input"}
+		if info := statStream(cmd.InOrStdin()); info != nil && info.Mode().IsRegular() {
+			in.size = info.Size()
+		}
+		return in, nil
 	}
 	info, err := os.Stat(path)
 	if err == nil && info.IsDir() {

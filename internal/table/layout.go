@@ -26,7 +26,6 @@ type layout struct {
 	endLine   int          // of the notes below the data, or 0
 	totals    map[int]bool // lines that add up the rows above them
 	remarks   []string     // on what was skipped, for the report
-	hints     []string
 }
 
 var errNoData = errors.New("there is no data")
@@ -145,15 +144,16 @@ func (s *sample) skipCountLine() error {
 		}
 	}
 	place, line := s.grid.Place(s.rows[0].Line), strings.Trim(fmt.Sprint(counts), "[]")
+	spaced, fractions := s.grid.Separator.IsSpace() || s.grid.Separator == grid.Tab, mostlyFractional(s.rows[1:])
 	switch {
 	case n != following && !couldBePoint && len(counts) == 2:
 		return fmt.Errorf("%s (%q) promises %d rows, but %d follow", place, line, n, following)
+	case n > following && couldBePoint && spaced && following > 2 && fractions:
+		return fmt.Errorf("%s (%q) could be a point, or promise %d rows where only %d follow: keep it with --no-header, or pass over it with --skip %d",
+			place, line, n, following, s.rows[0].Line)
 	case n != following:
-		if couldBePoint && n > following && mostlyFractional(s.rows[1:]) {
-			s.hints = append(s.hints, fmt.Sprintf("%s (%q) was read as a point; if it counts the rows and columns, %d rows are lost", place, line, n-following))
-		}
 		return nil
-	case couldBePoint && !s.grid.Separator.IsSpace() && s.grid.Separator != grid.Tab && !mostlyFractional(s.rows[1:]):
+	case couldBePoint && !spaced && !fractions:
 		return fmt.Errorf("%s (%q) could be a point, or count the rows and columns: keep it with --no-header, or pass over it with --skip %d", place, line, s.rows[0].Line)
 	case d != s.width:
 		s.promisedWidth = d

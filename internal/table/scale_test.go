@@ -29,7 +29,6 @@ func TestHints(t *testing.T) {
 		"Longitude,Latitude\n2,48\n0,51\n": "use --geo Latitude,Longitude",
 		"t,v\n1,5\n2,3\n3,8\n4,1\n5,2\n":   "column t counts the rows; if it is no coordinate, use --columns 2",
 		"x,class\n1.5,1\n2.5,2\n":          "column class is used as a coordinate",
-		"9 2\n1.5 2.5\n3.5 4.5\n":          "7 rows are lost",
 		"x,y,constant\n1,2,5\n3,5,5\n":     "",
 	} {
 		got := strings.Join(must(readString(content, Options{})).Hints, "\n")

@@ -68,7 +68,8 @@ type source struct {
 	columns []column
 	lines   []int32 // of the rows of data
 	used    []int   // the coordinates' columns
-	weights int     // the weights' column, or -1
+	hints   []string
+	weights int // the weights' column, or -1
 }
 
 // Read reads a whole file. Its name is for messages, and its size is 0 if it is not known.

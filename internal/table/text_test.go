@@ -216,6 +216,7 @@ var refused = []fileCase{
 	{name: "a header of years", content: "country,2019,2020\na,1.5,2.25\nb,3,-4\n", want: "--header or --no-header"},
 	{name: "a header of 0, 1", content: "0,1\n1.5,2.25\n3.5,4.5\n5.5,6.5\n", want: "--header or --no-header"},
 	{name: "n,d or a point", content: "2,2\n1,1\n5,5\n", want: "keep it with --no-header"},
+	{name: "n d cut short, or a point", content: "9 2\n1.5 2.5\n3.5 4.5\n5.5 6.5\n", want: "promise 9 rows where only 3 follow"},
 	{name: "n d and a class", content: "2 2\n1.5 2.5 1\n3.5 4.5 1\n", want: "promises 2 columns, but there are 3"},
 	{name: "a column that counts", content: "0,5.5,1\n1,3,1\n2,8,2\n3,1,4\n4,2,4\n", want: "--columns 1-3 to keep it, or --columns 2-3 to leave it out"},
 	{name: "R's X", content: "X,a\n1,5\n2,3\n3,8\n4,1\n5,2\n", want: "column X counts the rows"},

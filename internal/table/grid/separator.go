@@ -102,6 +102,9 @@ func (g *Grid) Sample() ([]Row, error) {
 		if err != nil {
 			return sample, err
 		}
+		if last := len(sample) - 1; row.Comment && last >= 0 && sample[last].Comment { // only the last of a run can be a header
+			sample, cells = sample[:last], cells-len(sample[last].Cells)
+		}
 		copied := *row
 		copied.Cells = slices.Clone(row.Cells)
 		sample, cells = append(sample, copied), cells+len(row.Cells)
