@@ -1,0 +1,3 @@
+from exactclust._command import main
+
+main()

@@ -1,0 +1,303 @@
+"""The estimator. The command does all the solving; this only carries arrays there and back."""
+
+from __future__ import annotations
+
+import warnings
+from copy import copy
+from numbers import Integral, Real
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+import numpy as np
+from joblib import effective_n_jobs
+from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.distance import cdist
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
+from sklearn.metrics.pairwise import haversine_distances
+from sklearn.utils import check_scalar
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from exactclust import _command, _files
+from exactclust._errors import NotOptimalWarning
+from exactclust._files import FilePath, Floats
+
+EARTH_RADIUS_KM = 6371.0088
+
+
+class ExactClustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+    """The globally optimal clustering, with a lower bound that proves it.
+
+    Parameters
+    ----------
+    n_clusters : int
+        The number of clusters. None is left empty.
+    objective : {"kmeans", "euclidean", "pairwise"}, default="kmeans"
+        What a cluster costs: squared distances to its mean, distances to its geometric median,
+        or squared distances between all its pairs.
+    gap : float, default=1e-9
+        Stop once (cost - lower bound) / cost is this small. 0 is the tightest that float64 can prove.
+    time_limit : float, default=None
+        Stop after so many seconds, with the best clustering found and a valid bound.
+    size_min, size_max : int, default=None
+        Limits on the rows in each cluster.
+    must_link, cannot_link : array-like of shape (n_pairs, 2), default=None
+        Pairs of rows, by position from 0, that must or must not share a cluster.
+    geo : bool, default=False
+        X holds latitude then longitude in degrees, and distances are great-circle kilometres.
+        Needs ``objective="euclidean"``.
+    method : {"auto", "brute", "disjunctive", "prices", "line", "semidefinite"}, default="auto"
+        The way to prove the bound.
+    n_jobs : int, default=None
+        The most threads to use. None means one for each processor. The result does not depend on it.
+    verbose : int, default=0
+        Print the search's progress.
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n_samples,)
+    cluster_centers_ : ndarray of shape (n_clusters, n_features)
+        Geometric medians for "euclidean", and means otherwise. They are sorted by their coordinates.
+    cluster_sizes_, cluster_costs_, cluster_weights_ : ndarray of shape (n_clusters,)
+    inertia_ : float
+        The cost of ``labels_`` under the objective.
+    lower_bound_ : float
+        No clustering costs less, whatever the status.
+    gap_ : float
+        (inertia_ - lower_bound_) / inertia_.
+    status_ : {"optimal", "gap_limit", "time_limit", "interrupted", "precision_limit"}
+        "optimal" means that the gap is at most 1e-9. Any other comes with a `NotOptimalWarning`.
+    start_cost_ : float or None
+        The cost of the labels given to `fit` as ``start``.
+    method_ : str
+        The method that ran.
+    n_nodes_ : int
+    n_features_in_ : int
+    feature_names_in_ : ndarray of shape (n_features,)
+        Only when X has column names that are all strings.
+
+    Examples
+    --------
+    >>> model = ExactClustering(2).fit([[10], [20], [23]])
+    >>> model.labels_.tolist(), model.inertia_, model.status_
+    ([0, 1, 1], 4.5, 'optimal')
+    """
+
+    def __init__(
+        self,
+        n_clusters: int,
+        objective: Literal["kmeans", "euclidean", "pairwise"] = "kmeans",
+        *,
+        gap: float = 1e-9,
+        time_limit: float | None = None,
+        size_min: int | None = None,
+        size_max: int | None = None,
+        must_link: ArrayLike | None = None,
+        cannot_link: ArrayLike | None = None,
+        geo: bool = False,
+        method: Literal["auto", "brute", "disjunctive", "prices", "line", "semidefinite"] = "auto",
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.objective = objective
+        self.gap = gap
+        self.time_limit = time_limit
+        self.size_min = size_min
+        self.size_max = size_max
+        self.must_link = must_link
+        self.cannot_link = cannot_link
+        self.geo = geo
+        self.method = method
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: object = None,
+        sample_weight: ArrayLike | None = None,
+        *,
+        start: ArrayLike | None = None,
+        proof: FilePath | None = None,
+        resume: FilePath | None = None,
+    ) -> ExactClustering:
+        """Find the best clustering of the rows of X.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+        y : ignored
+        sample_weight : array-like of shape (n_samples,), default=None
+        start : array-like of shape (n_samples,), default=None
+            Labels to begin from, with ``n_clusters`` different values.
+        proof : path, default=None
+            Where to save a proof for `verify`. It is saved after a time limit or Ctrl-C too.
+        resume : path, default=None
+            An unfinished proof of the same problem, to carry on from.
+
+        Raises
+        ------
+        InfeasibleError
+            If no clustering meets the constraints.
+        TimeoutError
+            If the time ran out before any clustering that meets them was found.
+        """
+        points, weights = self._check_training_data(X, sample_weight)
+        self._adopt(self._solve(str(self.n_clusters), points, weights, start, proof, resume), weights)
+        return self
+
+    def fit_predict(
+        self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None, **fit_params: Any
+    ) -> NDArray[np.intp]:
+        """Fit, and return ``labels_``."""
+        return self.fit(X, y, sample_weight, **fit_params).labels_
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """Return the distance from each row to each centre."""
+        return self._distances(self._check_new_data(X))
+
+    def predict(self, X: ArrayLike) -> NDArray[np.intp]:
+        """Return the cluster that each row would cost least in. Size limits and links play no part."""
+        return self._assign(self._distances(self._check_new_data(X)))
+
+    def score(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> float:
+        """Return minus the cost of X, with its rows in the clusters that `predict` gives them."""
+        points = self._check_new_data(X)
+        weights = _files.check_weights(1.0 if sample_weight is None else sample_weight, len(points))
+        assert weights is not None
+        distances = self._distances(points)
+        if self.objective == "pairwise":
+            labels = self._assign(distances)
+            return -sum(_pairwise_cost(points[labels == c], weights[labels == c]) for c in np.unique(labels))
+        return -float(weights @ distances.min(axis=1) ** (2 if self.objective == "kmeans" else 1))
+
+    def _check_training_data(
+        self, X: ArrayLike, sample_weight: ArrayLike | None
+    ) -> tuple[Floats, Floats | None]:
+        check_scalar(self.n_clusters, "n_clusters", Integral, min_val=1)
+        points = validate_data(self, X, dtype=np.float64)
+        if len(points) < self.n_clusters:
+            raise ValueError(f"n_samples={len(points)} should be >= n_clusters={self.n_clusters}.")
+        if self.geo and points.shape[1] != 2:
+            raise ValueError(f"geo needs 2 columns, latitude and longitude, but X has {points.shape[1]}")
+        return points, _files.check_weights(sample_weight, len(points))
+
+    def _check_new_data(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self, "labels_")
+        points: Floats = validate_data(self, X, dtype=np.float64, reset=False)
+        if self.geo and np.abs(points[:, 0]).max() > 90:
+            raise ValueError("a latitude is outside -90 to 90: are latitude and longitude swapped?")
+        return points
+
+    def _flags(self) -> list[str]:
+        flags = [f"--objective={self.objective}", f"--method={self.method}"]
+        flags.append(f"--gap={float(check_scalar(self.gap, 'gap', Real, min_val=0))}")
+        if self.time_limit is not None:
+            seconds = check_scalar(
+                self.time_limit, "time_limit", Real, min_val=0, include_boundaries="neither"
+            )
+            flags.append(f"--time-limit={float(seconds)}")
+        if self.size_min is not None:
+            flags.append(f"--min-size={max(check_scalar(self.size_min, 'size_min', Integral, min_val=0), 1)}")
+        if self.size_max is not None:
+            flags.append(f"--max-size={check_scalar(self.size_max, 'size_max', Integral, min_val=1)}")
+        if self.n_jobs is not None:
+            flags.append(f"--threads={effective_n_jobs(check_scalar(self.n_jobs, 'n_jobs', Integral))}")
+        return flags
+
+    def _solve(
+        self,
+        k: str,
+        points: Floats,
+        weights: Floats | None,
+        start: ArrayLike | None = None,
+        proof: FilePath | None = None,
+        resume: FilePath | None = None,
+    ) -> Any:
+        arguments = ["solve", "-k", k, *self._flags()]
+        if proof is not None:
+            arguments.append(f"--proof={_files.writable(proof)}")
+        if resume is not None:
+            arguments.append(f"--resume={_files.readable(resume)}")
+        with TemporaryDirectory(prefix="exactclust-") as name:
+            folder = Path(name)
+            arguments += _files.write_points(folder, points, weights, self.geo)
+            arguments += _files.write_links(folder, self.must_link, self.cannot_link)
+            arguments += _files.write_start(folder, start)
+            answer, complaint = _command.run(
+                arguments, verbose=bool(self.verbose), saves_proof=proof is not None
+            )
+        if complaint:  # Only a failed write leaves both an answer and a complaint.
+            raise OSError(complaint)
+        return answer
+
+    def _adopt(self, result: dict[str, Any], weights: Floats | None) -> None:
+        self.labels_ = np.array(result["labels"], dtype=np.intp)
+        self.cluster_centers_ = np.array(result["centers"], dtype=np.float64)
+        self.cluster_sizes_ = np.array(result["sizes"], dtype=np.intp)
+        self.cluster_costs_ = np.array(result["cluster_costs"], dtype=np.float64)
+        self.cluster_weights_ = np.bincount(self.labels_, weights).astype(np.float64)
+        self.inertia_ = float(result["cost"])
+        self.lower_bound_ = float(result["lower_bound"])
+        self.gap_ = float(result["gap"])
+        self.status_: str = result["status"]
+        self.start_cost_ = float(result["start_cost"]) if "start_cost" in result else None
+        self.method_: str = result["method"]
+        self.n_nodes_: int = result["nodes"]
+        self._n_features_out = self.n_clusters
+
+        for message in result["warnings"]:
+            warnings.warn(message, stacklevel=3)
+        if self.status_ != "optimal":
+            warnings.warn(
+                f"the clustering for n_clusters={self.n_clusters} is not proved optimal ({self.status_}): "
+                f"it costs {self.inertia_}, and the optimum is at least {self.lower_bound_}",
+                NotOptimalWarning,
+                stacklevel=3,
+            )
+
+    def _distances(self, points: Floats) -> Floats:
+        distances: Floats
+        if self.geo:
+            distances = EARTH_RADIUS_KM * haversine_distances(
+                np.radians(points), np.radians(self.cluster_centers_)
+            )
+        else:
+            distances = cdist(points, self.cluster_centers_)
+        return distances
+
+    def _assign(self, distances: Floats) -> NDArray[np.intp]:
+        if self.objective == "pairwise":
+            # A point pays Σ wᵢ‖x - xᵢ‖² to join a cluster, which is W‖x - mean‖² + cost / W.
+            total = self.cluster_weights_
+            scatter = np.divide(self.cluster_costs_, total, out=np.zeros_like(total), where=total > 0)
+            distances = total * distances**2 + scatter
+        labels: NDArray[np.intp] = distances.argmin(axis=1)
+        return labels
+
+
+def _pairwise_cost(points: Floats, weights: Floats) -> float:
+    if not weights.any():
+        return 0.0
+    offsets = points - np.average(points, axis=0, weights=weights)
+    return float(weights.sum() * (weights @ (offsets**2).sum(axis=1)))
+
+
+def fit_range(
+    X: ArrayLike, n_clusters: range, sample_weight: ArrayLike | None = None, **params: Any
+) -> dict[int, ExactClustering]:
+    """Return a fitted `ExactClustering` for each number of clusters in a range, such as ``range(2, 11)``.
+
+    Each search starts from its neighbours' clusterings, and ``time_limit`` covers them all.
+    A number that the constraints rule out, or that the time ran out on, is left out with a warning.
+    """
+    if not isinstance(n_clusters, range) or n_clusters.step != 1 or not n_clusters or n_clusters[0] < 1:
+        raise ValueError(f"n_clusters must be a range with step 1, such as range(2, 11), not {n_clusters!r}")
+    largest = ExactClustering(n_clusters[-1], **params)
+    points, weights = largest._check_training_data(X, sample_weight)
+    models = {}
+    for result in largest._solve(f"{n_clusters[0]}-{n_clusters[-1]}", points, weights):
+        models[result["k"]] = model = copy(largest).set_params(n_clusters=result["k"])
+        model._adopt(result, weights)
+    return models

@@ -1,0 +1,51 @@
+"""Builds the Go command into the wheel. Set GOOS and GOARCH to build for another platform."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+# The command is static, so one Linux wheel suits every C library and Python version.
+PLATFORM_TAGS = {
+    ("linux", "amd64"): "manylinux2014_x86_64.musllinux_1_1_x86_64",
+    ("linux", "arm64"): "manylinux2014_aarch64.musllinux_1_1_aarch64",
+    ("darwin", "amd64"): "macosx_12_0_x86_64",
+    ("darwin", "arm64"): "macosx_12_0_arm64",
+    ("windows", "amd64"): "win_amd64",
+    ("windows", "arm64"): "win_arm64",
+}
+
+
+class BuildCommand(BuildHookInterface):  # type: ignore[type-arg]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if shutil.which("go") is None:
+            raise RuntimeError("building exactclust from source needs Go on the PATH: see https://go.dev/dl")
+        system, processor = self.go("env", "GOOS", "GOARCH").decode().split()
+        command = "python/exactclust/bin/exactclust" + (".exe" if system == "windows" else "")
+        notices = "python/exactclust/bin/THIRD_PARTY_NOTICES.txt"
+
+        stamp = f"-X github.com/exactclust/exactclust/internal/cli.version={self.metadata.version}"
+        self.go(
+            "build",
+            "-trimpath",
+            "-buildvcs=false",
+            f"-ldflags=-s -w {stamp}",
+            "-o",
+            command,
+            "./cmd/exactclust",
+        )
+        Path(self.root, notices).write_bytes(self.go("run", "./release/notices", GOOS="", GOARCH=""))
+
+        build_data["artifacts"] += [command, notices]
+        build_data["pure_python"] = False
+        if tag := PLATFORM_TAGS.get((system, processor)):
+            build_data["tag"] = f"py3-none-{tag}"
+        else:
+            build_data["infer_tag"] = True
+
+    def go(self, *arguments: str, **settings: str) -> bytes:
+        environment = {**os.environ, "CGO_ENABLED": "0", **settings}
+        return subprocess.check_output(["go", *arguments], cwd=self.root, env=environment)
