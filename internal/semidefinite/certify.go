@@ -26,8 +26,8 @@ import (
 	"github.com/exactclust/exactclust/internal/proof"
 )
 
-// underflow is more than all underflows together can cost, given leastWeight.
-const underflow = 0x1p-700
+// underflow is more than all underflows together can cost, given LeastWeight.
+const underflow = 0x1p-450
 
 // prove returns the bound that the multipliers prove, and the margin for rounding
 // that it allows. It reports false if they prove nothing. It overwrites s.

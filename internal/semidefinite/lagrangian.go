@@ -37,9 +37,10 @@ type lagrangian struct {
 	nextCuts []float64 // λ⁺
 	links    []link
 
-	rank  int
-	y     []float64 // the first column is 0
-	parts []part
+	wanted int // Ritz pairs a round, which limits how fast the rank grows
+	rank   int
+	y      []float64 // the first column is 0
+	parts  []part
 
 	// The last evaluation leaves these.
 	v, vTiles, bare []float64 // V; its transpose by strips; and V with rows divided by √w
@@ -61,7 +62,7 @@ type part struct {
 
 func newLagrangian(nd *node) *lagrangian {
 	l := &lagrangian{
-		node: nd, floor: make([]float64, len(nd.tiles)), levels: make([]float64, nd.n), stretch: make([]float64, nd.n),
+		node: nd, wanted: nd.k + 5, floor: make([]float64, len(nd.tiles)), levels: make([]float64, nd.n), stretch: make([]float64, nd.n),
 		parts: make([]part, min(16, 2*(1+nd.n/400))),
 	}
 	for i := range l.parts {

@@ -50,7 +50,8 @@ type node struct {
 	tiles          []float64 // Ĉ
 }
 
-// pointCosts returns C for single points, each entry within (D+5)·Epsilon of itself.
+// pointCosts returns C for single points, each entry within (D+5)·Epsilon of
+// itself. For the other objectives, it holds distances in place of their squares.
 func pointCosts(ctx context.Context, p *problem.Problem, team *parallel.Team) []float64 {
 	costs := make([]float64, packed(p.N, 0))
 	team.For(roundUp(p.N, side)/side, func(strip int) {
@@ -58,7 +59,11 @@ func pointCosts(ctx context.Context, p *problem.Problem, team *parallel.Team) []
 		for j := 0; j < end && ctx.Err() == nil; j++ {
 			for i := max(j+1, strip*side); i < end; i++ {
 				kernel.Combine(difference, p.Point(i), -1, p.Point(j))
-				costs[packed(i, j)] = kernel.Dot(difference, difference) * p.W[i] * p.W[j] / 2
+				distance := kernel.Dot(difference, difference)
+				if !p.Objective.Squared() {
+					distance = math.Sqrt(distance)
+				}
+				costs[packed(i, j)] = distance * p.W[i] * p.W[j] / 2
 			}
 		}
 	})

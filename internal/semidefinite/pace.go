@@ -6,6 +6,7 @@ const (
 	// The penalty, times k, starts here and may grow to the limit.
 	firstPenalty = 15
 	penaltyLimit = 40
+	hurriedLimit = 1e8
 	// The cuts have settled once none is violated by this share of its diagonal entry.
 	settledViolation = 0.1
 	// A node has stalled when this many rounds cover under this share of the way to its target.
@@ -46,16 +47,27 @@ func (p *pace) advance(surplus, noise float64) (stalled bool) {
 		finish = p.settled && surplus > noise*0.05
 	}
 	if finish {
-		if p.finishing == 0 {
-			p.attempts++
-		}
-		p.finishing++
-		p.penalty, p.values = max(p.penalty/2, 1), nil
+		p.finish()
 		return false
 	}
-	if p.settled {
+	switch {
+	case noise < -0.1*surplus && (surplus < -1 || len(p.values) > 2*stallRounds):
+		// Outliers or uneven weights need large multipliers, and the noise leaves room to hurry.
+		p.ceiling = min(2*p.ceiling, hurriedLimit)
+	case p.ceiling > penaltyLimit:
+		p.ceiling = max(p.ceiling/2, penaltyLimit)
+	case p.settled:
 		p.ceiling = min(1.3*p.ceiling, penaltyLimit)
 	}
 	p.finishing, p.penalty = 0, min(p.ceiling, 2*p.penalty)
 	return stalled
+}
+
+// finish makes the next round a finishing one.
+func (p *pace) finish() {
+	if p.finishing == 0 {
+		p.attempts++
+	}
+	p.finishing++
+	p.penalty, p.values = max(p.penalty/2, 1), nil
 }

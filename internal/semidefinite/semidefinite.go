@@ -34,8 +34,8 @@ const (
 	MaxPoints = 5000
 	// MaxClusters keeps the factor narrow enough for a round to take a moment.
 	MaxClusters = 100
-	// leastWeight keeps products of weights far from underflow.
-	leastWeight = 1e-30
+	// LeastWeight keeps products of weights far from underflow.
+	LeastWeight = 1e-30
 )
 
 // Refuses says why the method cannot take a problem, or returns nil.
@@ -51,8 +51,8 @@ func Refuses(p *problem.Problem) error {
 		return fmt.Errorf("the semidefinite method takes at most %d clusters", MaxClusters)
 	case slices.Min(p.W) == 0:
 		return errors.New("the semidefinite method cannot take links together with weights of zero")
-	case slices.Min(p.W) < leastWeight:
-		return fmt.Errorf("the semidefinite method cannot take weights below %g of the largest", leastWeight)
+	case slices.Min(p.W) < LeastWeight:
+		return fmt.Errorf("the semidefinite method cannot take weights below %g of the largest", LeastWeight)
 	}
 	return nil
 }

@@ -163,7 +163,7 @@ func (l *lagrangian) lowest(ctx context.Context, m square, random *rand.Rand) (s
 	if !ok || ctx.Err() != nil || count < l.k-1 {
 		return spectrum{}, false
 	}
-	s := spectrum{values: values[:min(count, l.k+5)]}
+	s := spectrum{values: values[:min(count, l.wanted)]}
 	for c := range s.values {
 		ritz := make([]float64, l.rows)
 		for i, vector := range b.free() {

@@ -135,7 +135,12 @@ func (t *task) certify(ctx context.Context, low spectrum, target float64, ending
 		}
 	}
 	t.certifyAt = 2 * t.l.work
-	for slack := max(0.3*t.noise, 1e-12); (low.estimate-slack)*t.scale > t.leaf.Bound() && ctx.Err() == nil; slack *= 4 {
+	return t.certifyRoughly(ctx, d)
+}
+
+// certifyRoughly claims less and less, until the claim holds or gains nothing.
+func (t *task) certifyRoughly(ctx context.Context, d *draft) *proof.Certificate {
+	for slack := max(0.3*t.noise, 1e-9); (d.low.estimate-slack)*t.scale > t.leaf.Bound() && ctx.Err() == nil; slack *= 4 {
 		if c := t.try(ctx, t.l.complete(d, slack)); c != nil {
 			return c
 		}
