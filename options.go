@@ -51,6 +51,8 @@ const (
 	Line Method = "line"
 	// Semidefinite suits KMeans and Pairwise in many dimensions.
 	Semidefinite Method = "semidefinite"
+	// Subsets bounds data that no method can close. It runs until it is stopped, or meets a loose Gap.
+	Subsets Method = "subsets"
 )
 
 // Progress is a snapshot of a running search, in the problem's own units.

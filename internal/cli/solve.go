@@ -43,7 +43,7 @@ be gzipped; - is standard input. Ctrl-C stops the search, and keeps what it has 
 	f.register(cmd)
 
 	addChoice(cmd, &f.search.Method, "method", "way to prove the bound",
-		exactclust.Auto, exactclust.Brute, exactclust.Disjunctive, exactclust.Prices, exactclust.Line, exactclust.Semidefinite)
+		exactclust.Auto, exactclust.Brute, exactclust.Disjunctive, exactclust.Prices, exactclust.Line, exactclust.Semidefinite, exactclust.Subsets)
 	flags.Float64Var(&f.search.Gap, "gap", exactclust.DefaultGap, "stop at this relative gap; 0 is the tightest that float64 can prove")
 	flags.Var((*duration)(&f.search.TimeLimit), "time-limit", "stop the search after this long, such as 30s or 5m; a bare number is seconds")
 	flags.Var((*natural)(&f.search.Threads), "threads", "use at most N threads (default: one for each processor)")

@@ -13,6 +13,7 @@ type Certificate struct {
 	// their must-links leave just k groups.
 	Prices       *Prices
 	Semidefinite *Semidefinite
+	Subsets      []Subset
 	Line         *Line
 	Exhaustive   *Exhaustive
 }

@@ -55,6 +55,7 @@ type fileCertificate struct {
 	Depth        int           `json:"depth"`
 	Prices       *Prices       `json:"prices,omitempty"`
 	Semidefinite *Semidefinite `json:"semidefinite,omitempty"`
+	Subsets      []Subset      `json:"subsets,omitempty"`
 	Line         *Line         `json:"line,omitempty"`
 	Exhaustive   *Exhaustive   `json:"exhaustive,omitempty"`
 }
@@ -197,12 +198,12 @@ func (f *fileTree) tree(steps *int) (Tree, error) {
 func newFileCertificate(c *Certificate) fileCertificate {
 	return fileCertificate{
 		Bound: min(c.Bound, math.MaxFloat64), Depth: c.Depth,
-		Prices: c.Prices, Semidefinite: c.Semidefinite, Line: c.Line, Exhaustive: c.Exhaustive,
+		Prices: c.Prices, Semidefinite: c.Semidefinite, Subsets: c.Subsets, Line: c.Line, Exhaustive: c.Exhaustive,
 	}
 }
 
 func (f *fileCertificate) certificate() *Certificate {
-	c := &Certificate{Bound: f.Bound, Depth: f.Depth, Prices: f.Prices, Semidefinite: f.Semidefinite, Line: f.Line, Exhaustive: f.Exhaustive}
+	c := &Certificate{Bound: f.Bound, Depth: f.Depth, Prices: f.Prices, Semidefinite: f.Semidefinite, Subsets: f.Subsets, Line: f.Line, Exhaustive: f.Exhaustive}
 	if c.Bound == math.MaxFloat64 {
 		c.Bound = math.Inf(1)
 	}

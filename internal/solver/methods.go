@@ -13,11 +13,13 @@ import (
 	"github.com/exactclust/exactclust/internal/problem"
 	"github.com/exactclust/exactclust/internal/search"
 	"github.com/exactclust/exactclust/internal/semidefinite"
+	"github.com/exactclust/exactclust/internal/subsets"
 )
 
 var methods = map[string]method{
 	"brute":        {refuses: brute.Refuses, solve: brute.Solve},
 	"semidefinite": {refuses: semidefinite.Refuses, solve: afterHeuristic(semidefinite.Solve)},
+	"subsets":      {refuses: subsets.Refuses, solve: afterHeuristic(subsets.Solve)},
 	"disjunctive":  {refuses: disjunctive.Refuses, solve: afterHeuristic(branchOnPoints)},
 	"line":         {refuses: line.Refuses, solve: line.Solve},
 	"prices":       {refuses: func(*problem.Problem) error { return nil }, solve: afterHeuristic(branchOnPrices)},

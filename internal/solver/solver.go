@@ -29,7 +29,7 @@ func Solve(ctx context.Context, run *search.Run, name string) (string, error) {
 	}
 	m, known := methods[name]
 	if !known {
-		return "", fmt.Errorf("unknown method %q: use auto, brute, disjunctive, prices, line or semidefinite", name)
+		return "", fmt.Errorf("unknown method %q: use auto, brute, disjunctive, prices, line, semidefinite or subsets", name)
 	}
 	if err := m.refuses(p); err != nil {
 		return "", err

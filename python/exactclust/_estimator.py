@@ -46,7 +46,7 @@ class ExactClustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Cluster
     geo : bool, default=False
         X holds latitude then longitude in degrees, and distances are great-circle kilometres.
         Needs ``objective="euclidean"``.
-    method : {"auto", "brute", "disjunctive", "prices", "line", "semidefinite"}, default="auto"
+    method : {"auto", "brute", "disjunctive", "prices", "line", "semidefinite", "subsets"}, default="auto"
         The way to prove the bound.
     n_jobs : int, default=None
         The most threads to use. None means one for each processor. The result does not depend on it.
@@ -95,7 +95,7 @@ class ExactClustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Cluster
         must_link: ArrayLike | None = None,
         cannot_link: ArrayLike | None = None,
         geo: bool = False,
-        method: Literal["auto", "brute", "disjunctive", "prices", "line", "semidefinite"] = "auto",
+        method: Literal["auto", "brute", "disjunctive", "prices", "line", "semidefinite", "subsets"] = "auto",
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
