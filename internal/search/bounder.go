@@ -11,8 +11,8 @@ import (
 type Bounder interface {
 	// Width is how many nodes to work on at once. It must not depend on the thread count.
 	Width() int
-	// Open starts work on a leaf whose links are consistent and leave more than k
-	// groups. warm is what the parent's last Report left for it: nil at the root,
+	// Open starts work on a leaf whose links are consistent and leave some pair of
+	// points undecided. warm is what the parent's last Report left for it: nil at the root,
 	// after resuming, or when the tree needed the memory. Both children get the same
 	// value, so it is read-only.
 	Open(leaf *proof.Leaf, warm any) Task

@@ -96,15 +96,19 @@ func (t *tree) decide(leaf *proof.Leaf) bool {
 	together, apart := proof.Links(leaf.Path)
 	p.Together, p.Apart = append(together, p.Together...), append(apart, p.Apart...)
 	bound := math.Inf(1)
+	var evidence *proof.Exhaustive
 	if p.Contradiction() == nil {
-		if p.N-len(p.Together) > p.K {
+		if !p.Linked() {
 			return false
 		}
 		groups := problem.NewGroups(p.N, p.Together, p.Apart)
-		if len(groups.Members) > p.K {
+		count := len(groups.Members)
+		if count > p.K && slices.ContainsFunc(groups.Conflicts, func(others []int) bool { return len(others) < count-1 }) {
 			return false
 		}
-		if p.Feasible(groups.Of) {
+		if count > p.K { // and no two of them may join
+			evidence = &proof.Exhaustive{}
+		} else if p.Feasible(groups.Of) {
 			t.Offer(p.Evaluate(groups.Of), "branching")
 			var sum problem.Sum
 			for _, members := range groups.Members {
@@ -115,7 +119,7 @@ func (t *tree) decide(leaf *proof.Leaf) bool {
 		}
 	}
 	if bound > leaf.Bound() {
-		leaf.Certificate = &proof.Certificate{Bound: bound, Depth: len(leaf.Path)}
+		leaf.Certificate = &proof.Certificate{Bound: bound, Depth: len(leaf.Path), Exhaustive: evidence}
 	}
 	return true
 }

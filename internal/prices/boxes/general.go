@@ -127,7 +127,7 @@ func (w *worker) inheritLevel(parent, here *state) {
 		change = mass*change + parent.tilt[d]*(mass-parent.middle[d])
 	}
 	if here.level != 0 {
-		here.level += change
+		here.level = max(here.level+change, w.plan.hopeless)
 	}
 	copy(here.middle, w.box.Mid)
 	here.middle[d] = mass
@@ -196,7 +196,7 @@ func (w *worker) sureLevel(r *ranges, amount, guess float64) float64 {
 	kernel.Multiply(t.scratch, r.steepness, 8, t.ones)
 	// The ramp takes less than is truly above the level, and that is a whole number of quanta.
 	needed := amount*(1+1e-9) - w.space.Quantum/2
-	search := space.LevelSearch{Level: guess - r.width/2, Least: 1.02 * amount, Most: 1.02 * amount, Step: r.width / 2}
+	search := space.LevelSearch{Level: guess - r.width/2, Least: 1.02 * amount, Most: 1.02 * amount, Lowest: sure, Step: r.width / 2}
 	for range 8 {
 		taken, fall := kernel.Ramp(t.doubt[first:], r.bottom[first:], t.size[first:], t.scratch[first:], search.Level)
 		w.Work += float64(len(t.share)/4 + 30)

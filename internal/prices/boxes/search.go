@@ -141,6 +141,7 @@ type plan struct {
 	// general holds the points that the fast kernels cannot take: first the linked ones, group by group.
 	general  kernel.Points
 	lightest float64 // the least weight of a point
+	hopeless float64 // a level so low that a cluster which needs it gains far too little to matter
 	leaders  []int   // where each group starts in general, and then where the last ends
 }
 
@@ -149,6 +150,7 @@ func (s *Searcher) prepare(q Query) *plan {
 	prices, raise := make([]float64, sp.Stride), float64(2*sp.D+8)*problem.Epsilon
 	for slot, price := range q.Prices[:sp.N] {
 		prices[slot] = price + math.Abs(price)*raise
+		p.hopeless -= 1e3 * math.Abs(price) * float64(sp.N) / sp.Total
 	}
 	var slots []int
 	for _, group := range q.Rules.Groups {

@@ -101,7 +101,7 @@ func (p *Pool) shelve(w *Workspace, s *shelf, c *Column) list {
 		kernel.Combine(s.limits, w.limits, -lowest, p.items.size)
 		l := p.collect(s, c, s.limits)
 		p.levelGain(w, s, c, l, math.Inf(-1), lowest)
-		if c.Level >= lowest || spare > never {
+		if c.Level >= lowest || lowest < p.hopeless() {
 			return l
 		}
 		c.Level = lowest
@@ -112,6 +112,9 @@ func (p *Pool) shelve(w *Workspace, s *shelf, c *Column) list {
 
 // levelScale is the natural size of a level: a cluster's cost for each unit that it takes.
 func (p *Pool) levelScale() float64 { return p.Unit * float64(p.space.K) / p.space.Total }
+
+// hopeless is a level so low that a cluster which needs it gains far too little to matter.
+func (p *Pool) hopeless() float64 { return -100 * p.levelScale() * float64(p.space.N) }
 
 func (p *Pool) collect(s *shelf, c *Column, limits []float64) list {
 	points := kernel.Points{Price: limits, Weight: p.items.rate, Coords: p.items.coords, Stride: p.items.n}
@@ -163,7 +166,7 @@ func (p *Pool) gain(w *Workspace, s *shelf, c *Column, l list, enough float64) f
 // levelGain is gain for a rationed cluster. It moves the column's level to its
 // best value, but gives up once that is below lowest.
 func (p *Pool) levelGain(w *Workspace, s *shelf, c *Column, l list, enough, lowest float64) float64 {
-	search := space.LevelSearch{Level: c.Level, Least: p.space.Least, Most: p.space.Most, Step: (w.width + 0.01) * p.levelScale()}
+	search := space.LevelSearch{Level: c.Level, Least: p.space.Least, Most: p.space.Most, Lowest: max(lowest, p.hopeless())-p.levelScale()/32, Step: (w.width + 0.01) * p.levelScale()}
 	if p.space.ByWeight {
 		search.Least, search.Most = p.space.Around(c.Mass)
 	}
@@ -174,7 +177,7 @@ func (p *Pool) levelGain(w *Workspace, s *shelf, c *Column, l list, enough, lowe
 		gain, taken, fall := kernel.LevelGain(l.starts, l.entries, s.shares, w.heights, p.items.scale, p.items.size, steepness, c.Level*steepness)
 		s.work += 2*float64(len(l.starts)) + 20
 		gain = 2*w.width*gain + max(search.Least*c.Level, search.Most*c.Level)
-		if gain <= enough || c.Level < lowest && taken < search.Least || !search.Advance(taken, fall*steepness) {
+		if gain <= enough || !search.Advance(taken, fall*steepness) {
 			return gain
 		}
 	}

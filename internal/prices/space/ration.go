@@ -96,6 +96,7 @@ func (r *Ration) Nearest(mass float64) float64 {
 type LevelSearch struct {
 	Level       float64
 	Least, Most float64
+	Lowest float64 // where to give up on a cluster that cannot be filled
 	Step        float64 // how far to move first when the amount taken has no slope
 	Tolerance   float64 // in the amount taken
 	Resolution  float64 // in the gain
@@ -137,6 +138,12 @@ func (s *LevelSearch) Advance(taken, fall float64) bool {
 	}
 	if s.Least < s.Most && next*s.Level < 0 {
 		next = 0
+	}
+	if next < s.Lowest {
+		if s.Level <= s.Lowest {
+			return false
+		}
+		next = s.Lowest
 	}
 	if !(s.below < next && next < s.above) {
 		next = (s.below + s.above) / 2
