@@ -33,10 +33,11 @@ func (t *task) choose(clusters []pool.Cluster) []*pool.Cluster {
 	for i := range clusters {
 		c := &choices[i]
 		c.Cluster = &clusters[i]
-		near := 0.1 * t.pool.SquaredRadius(c.Mass)
-		for other := range clusters {
-			if problem.SquaredDistance(c.Center, clusters[other].Center) <= near {
-				c.amount += clusters[other].Amount
+		near := 0.3 * c.Radius
+		around := pool.Around(clusters, c.Cluster, near)
+		for other := range around {
+			if problem.SquaredDistance(c.Center, around[other].Center) <= near*near {
+				c.amount += around[other].Amount
 			}
 		}
 		c.amount = (c.amount + 0.1*c.Amount) * (1 + noise*t.random.Float64())

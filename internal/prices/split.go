@@ -2,6 +2,8 @@ package prices
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -13,55 +15,55 @@ import (
 
 // split asks for two children. Counts move the bound most, but only pairs can
 // always settle a node, so pairs take over when counts are whole or stop helping.
-func (t *task) split(clusters []pool.Cluster, report *search.Report) {
+func (t *task) split(ctx context.Context, w *pool.Workspace, clusters []pool.Cluster, report *search.Report) {
 	heir := &inheritance{state: t.pool.State, searchWork: t.searchWork, bound: t.bound}
 	if t.parent != nil && t.bound-t.parent.bound < T("stallf", 0.02)*(t.cost-t.parent.bound) {
 		heir.stalls = t.parent.stalls + 1
 	}
 	if heir.stalls < int(T("stalls", 4)) {
-		report.Split = t.countSplit(clusters)
+		report.Split = t.strongest(ctx, w, t.countSplits(clusters, int(T("sb", 1))))
 	}
 	if report.Split == nil {
 		report.Split = t.pairSplit(clusters)
 	}
+	if T("vs", 0) > 0 {
+		r := math.Sqrt(t.pool.SquaredRadius(t.space.Total / float64(t.space.K)))
+		var wd []float64
+		for j := range report.Split.Lo {
+			wd = append(wd, (report.Split.Hi[j]-report.Split.Lo[j])/r)
+		}
+		println(fmt.Sprintf("d%d rounds %d lp %.2e bound %.2e sup %d stalls %d -> kind %d count %d width %.2f", len(t.leaf.Path), len(t.history), 1-t.history[len(t.history)-1].fractional/t.cost, 1-t.bound/t.cost, len(clusters), heir.stalls, report.Split.Kind, report.Split.Count, wd))
+	}
 	report.Warm, report.WarmBytes = heir, 8*t.space.N+(100+8*t.space.D)*len(t.pool.Columns)
 }
 
-// countSplit returns the cube, around a centre of the fractional solution, whose
-// count stays fractional over the widest range of widths.
-func (t *task) countSplit(clusters []pool.Cluster) *proof.Decision {
-	type neighbour struct{ distance, amount float64 }
-	var best *proof.Decision
-	bestScore, around := 0.0, make([]neighbour, len(clusters))
-	for _, c := range clusters {
-		radius := math.Sqrt(t.pool.SquaredRadius(c.Mass))
-		for i, other := range clusters {
-			around[i] = neighbour{0, other.Amount}
-			for j, v := range c.Center {
-				around[i].distance = max(around[i].distance, math.Abs(other.Center[j]-v))
+// strongest returns the decision whose two sides raise the pool's own bound most, in a few trial rounds.
+func (t *task) strongest(ctx context.Context, w *pool.Workspace, decisions []proof.Decision) *proof.Decision {
+	if len(decisions) == 0 {
+		return nil
+	}
+	best, bestScore := 0, 0.0
+	base := t.history[len(t.history)-1].fractional
+	for i := 0; i < len(decisions) && len(decisions) > 1; i++ {
+		score := 1.0
+		for _, side := range [2]proof.Decision{decisions[i], decisions[i].Opposite()} {
+			rules := t.space.NewRules(t.problem, append(slices.Clip(t.leaf.Path), side))
+			trial := pool.New(t.space, rules, t.pool.State, t.team)
+			value := 0.0
+			for round := range int(T("sbr", 2)) {
+				pace := t.pace()
+				pace.Gap, pace.Steps = max(pace.Gap, math.Ldexp(T("sbg", 0.002), -round)), int(T("sbs", 30))
+				hidden := trial.Improve(ctx, w, pace)
+				income, _ := trial.Income()
+				value = income - float64(t.space.K)*trial.Level + hidden
 			}
+			score *= max(min(value, t.cost)-base, 0.01*(t.cost-base))
 		}
-		slices.SortFunc(around, func(a, b neighbour) int { return cmp.Compare(a.distance, b.distance) })
-		for i := 1; i < len(around); i++ {
-			around[i].amount += around[i-1].amount
-		}
-		for inner := 0; inner+1 < len(around) && around[inner].amount < T("maxc", 3); inner++ {
-			count := math.Floor(around[inner].amount)
-			for outer := inner; outer+1 < len(around) && around[outer].amount < count+1; outer++ {
-				fraction := min(around[inner].amount-count, count+1-around[outer].amount)
-				from, to := around[inner].distance, around[outer+1].distance
-				score := fraction * (to - from) / math.Pow(radius, T("rp", 1))
-				if score <= bestScore || fraction < 0.02 || to-from < 0.02*radius {
-					continue
-				}
-				bestScore, best = score, &proof.Decision{Kind: proof.AtMost, Count: int(count)}
-				for _, v := range c.Center {
-					best.Lo, best.Hi = append(best.Lo, v-(from+to)/2), append(best.Hi, v+(from+to)/2)
-				}
-			}
+		if score > bestScore {
+			best, bestScore = i, score
 		}
 	}
-	return best
+	return &decisions[best]
 }
 
 // pairSplit returns the undecided pair of points on which the fractional solution

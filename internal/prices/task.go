@@ -72,7 +72,7 @@ func (t *task) Step(ctx context.Context, goal search.Goal) search.Report {
 	t.roundWork = w.Work()
 	found, estimate := t.price(ctx, w, goal, pace.Width, &report)
 	t.own = max(min(t.own, estimate+T("forget", 0.3)*(t.cost-estimate)), estimate, t.certified)
-	income, _ := t.income(t.pool.Nu())
+	income, _ := t.pool.Income()
 	t.history = append(t.history, record{t.own, income - float64(t.space.K)*t.pool.Level + hidden})
 	if hidden > T("hid", 0.3)*t.gap()*t.cost {
 		t.narrowing *= 0.5
@@ -89,7 +89,7 @@ func (t *task) Step(ctx context.Context, goal search.Goal) search.Report {
 			clusters := t.pool.Clusters(w, pace.Width)
 			report.Found = t.round(ctx, clusters, goal.Best)
 			if stalled && !(report.Found.Labels != nil && report.Found.Cost < t.cost*(1-1e-12)) {
-				t.split(clusters, &report)
+				t.split(ctx, w, clusters, &report)
 			}
 		}
 		if report.Split == nil {
@@ -140,7 +140,7 @@ func (t *task) pace() pool.Pace {
 		// A new decision jolts the prices, and a stiff penalty would make them overshoot.
 		gap = max(gap, math.Ldexp(T("jolt", 0.004), -len(t.history)))
 	}
-	width := T("eps", 0.45) * math.Sqrt(gap) * t.narrowing
+	width := T("eps", 0.7) * math.Sqrt(gap) * t.narrowing
 	if !t.space.Objective.Squared() {
 		width *= T("epse", 0.5)
 	}
@@ -150,14 +150,14 @@ func (t *task) pace() pool.Pace {
 		t.narrowing = width / plain
 	}
 	t.width = width
-	return pool.Pace{Gap: gap, Width: width, Steps: int(T("it", 50))}
+	return pool.Pace{Gap: gap, Width: width, Steps: int(T("it", 25))}
 }
 
 // price finds centres that gain too much, and estimates the bound that the present
 // prices give. When it runs a box search, it also certifies that bound.
 func (t *task) price(ctx context.Context, w *pool.Workspace, goal search.Goal, width float64, report *search.Report) (found []space.Candidate, estimate float64) {
 	k, level, nu := float64(t.space.K), t.pool.Level, t.pool.Nu()
-	income, margin := t.income(nu)
+	income, margin := t.pool.Income()
 	// The greatest gain that would finish the node.
 	finishing := (income - margin - (2*goal.Cutoff-t.space.Restore(goal.Cutoff))*(1+8*problem.Epsilon)) / k
 	greatest := level
@@ -179,6 +179,7 @@ func (t *task) price(ctx context.Context, w *pool.Workspace, goal search.Goal, w
 		}
 	}
 
+	t.budget = max(t.budget, 20*t.roundWork)
 	query := boxes.Query{
 		Rules: t.rules, Prices: t.pool.Prices, Shifts: make([]float64, len(nu)), Level: level,
 		Threshold: max(finishing, level+T("tol", 0.05)*min(t.violation, t.gap())*t.pool.Unit, level+T("tolc", 1.5)*(greatest-level)),
@@ -217,20 +218,6 @@ func (t *task) price(ctx context.Context, w *pool.Workspace, goal search.Goal, w
 	}
 	t.violation = max(0, greatest-level) / t.pool.Unit
 	return append(found, answer.Found...), t.space.Restore(income - k*greatest)
-}
-
-// income returns Σλ + Σ sign·limit·ν, and a margin for its rounding.
-func (t *task) income(nu []float64) (income, margin float64) {
-	var sum problem.Sum
-	for _, price := range t.pool.Prices[:t.space.N] {
-		sum.Add(price)
-		margin += math.Abs(price)
-	}
-	for b, count := range t.rules.Counts {
-		sum.Add(count.Sign * count.Limit * nu[b])
-		margin += count.Limit * nu[b]
-	}
-	return sum.Value(), 8 * problem.Epsilon * margin
 }
 
 func (t *task) certificate(bound float64, nu []float64) *proof.Certificate {

@@ -72,13 +72,13 @@ func (r *Run) Tell(e Event) {
 	}
 }
 
-// Cutoff is the bound at which a subproblem is finished. It closes half the gap
-// asked for, and leaves the other half to the checker's rounding.
+// Cutoff is the bound at which a subproblem is finished. It leaves some of the gap
+// asked for to the checker: half of a tight one, and a little of a loose one.
 func (r *Run) Cutoff() float64 {
 	if r.Best.Cost < problem.SmallestCost {
 		return 0
 	}
-	return r.Best.Cost * (1 - r.Gap/2)
+	return r.Best.Cost * (1 - r.Gap + max(min(r.Gap/2, 1e-8), r.Gap/50))
 }
 
 // Closed reports whether the bound has reached the cutoff.

@@ -14,29 +14,50 @@ var spacing = space.Tune("sp", 0.03)
 // Admit adds up to most of the candidates, best first, and no two of them alike.
 func (p *Pool) Admit(candidates []space.Candidate, most int) {
 	slices.SortStableFunc(candidates, func(a, b space.Candidate) int { return cmp.Compare(b.Gain, a.Gain) })
-	var admitted []*space.Candidate // in order of first coordinate
-	for i := range candidates {
-		c := &candidates[i]
-		near := spacing * p.SquaredRadius(c.Mass)
-		at, _ := slices.BinarySearchFunc(admitted, c, func(a, b *space.Candidate) int { return cmp.Compare(a.Center[0], b.Center[0]) })
-		alike := false
-		for _, way := range [2]int{-1, 1} {
-			for other := at + min(way, 0); !alike && other >= 0 && other < len(admitted); other += way {
-				a := admitted[other]
-				if gap := a.Center[0] - c.Center[0]; gap*gap >= near {
-					break
-				}
-				alike = problem.SquaredDistance(a.Center, c.Center) < near && (!p.space.ByWeight || math.Abs(a.Mass-c.Mass) <= 0.08*c.Mass)
-			}
+	var admitted landmarks
+	for i := 0; i < len(candidates) && len(admitted) < most; i++ {
+		c := Column{Center: candidates[i].Center, Mass: candidates[i].Mass, Level: candidates[i].Level}
+		if p.space.ByWeight {
+			c.Mass = p.space.Nearest(c.Mass)
 		}
-		if alike {
-			continue
-		}
-		p.Add(Column{Center: c.Center, Mass: p.space.Nearest(c.Mass), Level: c.Level})
-		if admitted = slices.Insert(admitted, at, c); len(admitted) >= most {
-			return
+		if at, alike := p.nearest(admitted, &c, spacing); alike < 0 {
+			admitted = slices.Insert(admitted, at, landmark{c.Center, c.Mass, i})
+			p.Add(c)
 		}
 	}
+}
+
+// landmarks are columns in order of first coordinate.
+type landmarks []landmark
+
+type landmark struct {
+	center []float64
+	mass   float64
+	id     int
+}
+
+// nearest returns where a column belongs among landmarks, and the id of the nearest
+// whose squared distance is within the given part of its squared radius, or -1.
+func (p *Pool) nearest(marks landmarks, c *Column, part float64) (at, id int) {
+	at, _ = slices.BinarySearchFunc(marks, c.Center[0], func(m landmark, x float64) int { return cmp.Compare(m.center[0], x) })
+	radius := p.SquaredRadius(c.Mass)
+	id, least := -1, part*radius
+	for _, way := range [2]int{-1, 1} {
+		for i := at + min(way, 0); i >= 0 && i < len(marks); i += way {
+			m := &marks[i]
+			if gap := m.center[0] - c.Center[0]; gap*gap >= least {
+				break
+			}
+			squared := problem.SquaredDistance(m.center, c.Center)
+			if p.space.ByWeight && m.mass != c.Mass {
+				squared += 4 * radius * math.Pow(1-m.mass/c.Mass, 2)
+			}
+			if squared < least {
+				id, least = m.id, squared
+			}
+		}
+	}
+	return at, id
 }
 
 // SquaredRadius estimates the spread of a cluster of the given weight. It comes

@@ -7,14 +7,14 @@ import (
 	"github.com/exactclust/exactclust/internal/prices/space"
 )
 
-var memory = int(space.Tune("mem", 6))
+var memory = int(space.Tune("mem", 8))
 var overshoot = space.Tune("over", 0.8)
 
 // A descent is L-BFGS (Liu and Nocedal) for a convex function. It reads only
 // gradients, because near the end the function's values differ by less than their rounding.
 type descent struct {
-	metric, x, gradient, direction, trial []float64
-	pairs                                 []pair // oldest first, then a spare
+	x, gradient, direction, trial []float64
+	pairs                         []pair // oldest first, then a spare
 }
 
 // A pair is a step and the change of gradient that it caused.
@@ -24,36 +24,54 @@ type pair struct {
 	coefficient  float64
 }
 
-// start readies a descent in n variables, and returns the diagonal guess at the
-// inverse Hessian, for the caller to fill in.
-func (d *descent) start(n int) []float64 {
-	d.metric, d.x, d.gradient = sized(d.metric, n), sized(d.x, n), sized(d.gradient, n)
-	d.direction, d.trial = sized(d.direction, n), sized(d.trial, n)
+// An objective is a convex function with a model of its Hessian.
+type objective interface {
+	gradient(x, out []float64)
+	// measureCurvature renews the model, at the point of the last gradient.
+	measureCurvature()
+	precondition(out, in []float64, scale float64)
+}
+
+func (d *descent) resize(n int) {
+	d.x, d.gradient, d.direction, d.trial = sized(d.x, n), sized(d.gradient, n), sized(d.direction, n), sized(d.trial, n)
 	if d.pairs == nil {
 		d.pairs = make([]pair, memory+1)
 	}
 	for i := range d.pairs {
 		d.pairs[i].step, d.pairs[i].change = sized(d.pairs[i].step, n), sized(d.pairs[i].change, n)
 	}
-	return d.metric
 }
 
-// minimize descends from 0 for at most the given number of steps. Its last call
-// of gradient is at the point that it returns.
-func (d *descent) minimize(ctx context.Context, gradient func(x, out []float64), steps int) []float64 {
+var (
+	cycle  = int(space.Tune("cyc", 10))
+	cycle0 = int(space.Tune("cyc0", 4))
+	keep   = space.Tune("keepm", 1) > 0
+	scale0 = space.Tune("sc0", 0.5)
+)
+
+// minimize descends from 0 in n variables, for at most the given number of steps, or
+// until a step promises less than enough. Its last gradient is at the point that it returns.
+func (d *descent) minimize(ctx context.Context, f objective, n, steps int, enough float64) []float64 {
+	d.resize(n)
 	clear(d.x)
-	gradient(d.x, d.gradient)
-	held, scale := 0, 0.01
-	for ; steps > 0 && ctx.Err() == nil; steps-- {
-		d.chooseDirection(d.pairs[:held], scale)
+	f.gradient(d.x, d.gradient)
+	held, scale := 0, scale0
+	for step := 0; step < steps && ctx.Err() == nil; step++ {
+		if step == 0 || step%cycle == cycle0 {
+			f.measureCurvature()
+			if !keep {
+				held = 0
+			}
+		}
+		d.chooseDirection(f, d.pairs[:held], scale)
 		fall := kernel.Dot(d.direction, d.gradient)
-		if !(fall > 0) {
+		if !(fall > 0) || fall < enough*min(scale, 1) && step > cycle0 {
 			break
 		}
 		next := &d.pairs[held]
-		length, rise, ok := d.lineSearch(gradient, fall, next.change)
+		length, rise, ok := d.lineSearch(f.gradient, fall, next.change)
 		if !ok {
-			gradient(d.x, d.gradient)
+			f.gradient(d.x, d.gradient)
 			break
 		}
 		kernel.Combine(next.step, d.trial, -1, d.x)
@@ -63,7 +81,7 @@ func (d *descent) minimize(ctx context.Context, gradient func(x, out []float64),
 			scale *= 4 // no curvature yet
 			continue
 		}
-		kernel.Multiply(d.trial, next.change, 1, d.metric)
+		f.precondition(d.trial, next.change, 1)
 		scale = next.product / kernel.Dot(d.trial, next.change)
 		if held++; held > memory {
 			oldest := d.pairs[0]
@@ -75,7 +93,7 @@ func (d *descent) minimize(ctx context.Context, gradient func(x, out []float64),
 }
 
 // chooseDirection multiplies the gradient by the estimated inverse Hessian.
-func (d *descent) chooseDirection(pairs []pair, scale float64) {
+func (d *descent) chooseDirection(f objective, pairs []pair, scale float64) {
 	from := d.gradient
 	for i := len(pairs) - 1; i >= 0; i-- {
 		p := &pairs[i]
@@ -83,7 +101,7 @@ func (d *descent) chooseDirection(pairs []pair, scale float64) {
 		kernel.Combine(d.direction, from, -p.coefficient, p.change)
 		from = d.direction
 	}
-	kernel.Multiply(d.direction, from, scale, d.metric)
+	f.precondition(d.direction, from, scale)
 	for i := range pairs {
 		p := &pairs[i]
 		kernel.Combine(d.direction, d.direction, p.coefficient-kernel.Dot(p.change, d.direction)/p.product, p.step)

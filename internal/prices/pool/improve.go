@@ -14,10 +14,11 @@ var (
 	// A weak pull toward the last prices stands in for the centres that the pool lacks.
 	priceAnchor = 1 / space.Tune("sig", 5)
 	countAnchor = 1 / space.Tune("nua", 0.3)
-	softness    = space.Tune("gm", 8)
+	softness    = space.Tune("gm", 3)
 	reachFactor = space.Tune("rf", 1.5)
 	reachMax    = space.Tune("rmax", 0.25)
 	reachMin    = space.Tune("rmin", 0.03)
+	stopAt      = space.Tune("stop", 1e-4)
 	shelfWork   = space.Tune("shelf", 8000)
 )
 
@@ -63,17 +64,7 @@ func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) (hidden flo
 
 	n := p.items.n
 	r.base = append(w.limits[:0], w.heights...)
-	metric := w.descent.start(n + 1 + len(p.Counts))
-	for i, scale := range p.items.scale {
-		if metric[i] = 0; scale > 0 {
-			metric[i] = 1 / scale
-		}
-	}
-	metric[n] = p.Unit / float64(p.space.K)
-	for b := range p.Counts {
-		metric[n+1+b] = p.Unit
-	}
-	change := w.descent.minimize(ctx, r.gradient, pace.Steps)
+	change := w.descent.minimize(ctx, r, n+1+len(p.Counts), pace.Steps, stopAt*pace.Gap*p.Unit*float64(p.space.K))
 
 	p.movePrices(change)
 	p.moved = slices.Max(change[:n])
@@ -84,7 +75,7 @@ func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) (hidden flo
 		m.slack = max(0, m.slack-r.penalty*m.Nu)
 	}
 	for i := range p.Columns {
-		c, amount := &p.Columns[i], r.shelves[i%count].amounts[i/count]
+		c, amount := &p.Columns[i], r.amount(i)
 		if c.Amount, c.idle = amount, c.idle+1; amount > 0 {
 			c.idle = 0
 		}
@@ -94,6 +85,22 @@ func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) (hidden flo
 		hidden += s.amount
 	}
 	return hidden
+}
+
+// amount returns a column's multiplier at the last point evaluated.
+func (r *round) amount(column int) float64 {
+	return r.shelves[column%len(r.shelves)].amounts[column/len(r.shelves)]
+}
+
+func (r *round) list(column int) (*shelf, list) {
+	s := r.shelves[column%len(r.shelves)]
+	return s, s.list(column / len(r.shelves))
+}
+
+// precondition multiplies by the inverse of the last curvature measured.
+func (r *round) precondition(out, in []float64, scale float64) {
+	r.w.curvature.apply(out, in, scale)
+	r.w.work += float64(len(r.w.curvature.means)/4 + len(r.w.curvature.factor.values)/4 + 40*len(r.w.curvature.families))
 }
 
 // measureHidden sets a shelf's amount to Σ amount·width·σ·share·(1 − share), the

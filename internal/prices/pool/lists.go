@@ -11,24 +11,25 @@ import (
 
 // A Workspace is the memory that one round needs. Nodes take turns with it.
 type Workspace struct {
-	z       []float64 // each item's price over its scale
-	limits  []float64 // the entries below which an item is listed
-	heights []float64 // z, ready for the gain kernels
-	ranges  []float64
-	width   float64 // of the rounded corner, to each side
-	shelves []*shelf
-	descent descent
-	work    float64
+	z         []float64 // each item's price over its scale
+	limits    []float64 // the entries below which an item is listed
+	heights   []float64 // z, ready for the gain kernels
+	ranges    []float64
+	width     float64 // of the rounded corner, to each side
+	shelves   []*shelf
+	descent   descent
+	curvature curvature
+	work      float64
 }
 
 // A shelf holds the lists of the columns that one task looks after, end to end.
 type shelf struct {
-	starts  []int32
-	entries []float64 // each listed item's cost over its scale
-	ends    []int     // how many blocks there are up to the end of each list
-	shares  []float64 // for the list last evaluated
-	limits  []float64
-	runs    []space.Run
+	starts               []int32
+	entries              []float64 // each listed item's cost over its scale
+	ends                 []int     // how many blocks there are up to the end of each list
+	shares               []float64 // for the list last evaluated
+	limits, sum, squares []float64 // scratch
+	runs                 []space.Run
 
 	amounts []float64 // each column's multiplier at the last point evaluated
 	cover   []float64 // how much of each item these columns take
@@ -166,7 +167,7 @@ func (p *Pool) gain(w *Workspace, s *shelf, c *Column, l list, enough float64) f
 // levelGain is gain for a rationed cluster. It moves the column's level to its
 // best value, but gives up once that is below lowest.
 func (p *Pool) levelGain(w *Workspace, s *shelf, c *Column, l list, enough, lowest float64) float64 {
-	search := space.LevelSearch{Level: c.Level, Least: p.space.Least, Most: p.space.Most, Lowest: max(lowest, p.hopeless())-p.levelScale()/32, Step: (w.width + 0.01) * p.levelScale()}
+	search := space.LevelSearch{Level: c.Level, Least: p.space.Least, Most: p.space.Most, Lowest: max(lowest, p.hopeless()) - p.levelScale()/32, Step: (w.width + 0.01) * p.levelScale()}
 	if p.space.ByWeight {
 		search.Least, search.Most = p.space.Around(c.Mass)
 	}

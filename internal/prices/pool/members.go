@@ -1,7 +1,9 @@
 package pool
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/exactclust/exactclust/internal/kernel"
 )
@@ -9,13 +11,21 @@ import (
 // A Cluster is a column of the fractional solution, with the slots that it takes.
 type Cluster struct {
 	Column
-	Slots []int32
-	Terms []float64 // what it gains from each
+	Radius float64
+	Slots  []int32
+	Terms  []float64 // what it gains from each
 }
 
-// Clusters returns the fractional solution. A linked group's term is spread over its slots.
+// Clusters returns the fractional solution, in order of first coordinate. A linked group's term is spread over its slots.
 func (p *Pool) Clusters(w *Workspace, width float64) []Cluster {
-	support := p.Support()
+	support, total := p.Support(), 0.0
+	for _, c := range support {
+		total += c.Amount
+	}
+	for i := range support {
+		support[i].Amount *= float64(p.space.K) / total // the last round leaves the sum a little off
+	}
+	slices.SortStableFunc(support, func(a, b Column) int { return cmp.Compare(a.Center[0], b.Center[0]) })
 	clusters := make([]Cluster, len(support))
 	p.prepare(w, climbTasks, width, 0)
 	p.team.For(climbTasks, func(task int) {
@@ -56,4 +66,13 @@ func (p *Pool) fill(w *Workspace, c *Cluster, l list, shares []float64) {
 	if !p.space.ByWeight {
 		c.Mass = mass
 	}
+	c.Radius = math.Sqrt(p.SquaredRadius(max(c.Mass, 1e-9*p.space.Weight[0])))
+}
+
+// Around returns the clusters whose first coordinate is within a distance of the given one's.
+func Around(clusters []Cluster, c *Cluster, distance float64) []Cluster {
+	first := func(c Cluster, x float64) int { return cmp.Compare(c.Center[0], x) }
+	from, _ := slices.BinarySearchFunc(clusters, c.Center[0]-distance, first)
+	to, _ := slices.BinarySearchFunc(clusters, math.Nextafter(c.Center[0]+distance, math.Inf(1)), first)
+	return clusters[from:to]
 }

@@ -10,10 +10,12 @@
 package pool
 
 import (
+	"math"
 	"slices"
 
 	"github.com/exactclust/exactclust/internal/parallel"
 	"github.com/exactclust/exactclust/internal/prices/space"
+	"github.com/exactclust/exactclust/internal/problem"
 )
 
 // A State is where a pool stands. A child node starts from a copy of its parent's.
@@ -94,11 +96,26 @@ func (p *Pool) Nu() []float64 {
 	return nu
 }
 
+// Income returns Σλ + Σ sign·limit·ν, and a margin for its rounding.
+func (p *Pool) Income() (income, margin float64) {
+	var sum problem.Sum
+	for _, price := range p.Prices[:p.space.N] {
+		sum.Add(price)
+		margin += math.Abs(price)
+	}
+	for b, nu := range p.Nu() {
+		count := &p.rules.Counts[b]
+		sum.Add(count.Sign * count.Limit * nu)
+		margin += count.Limit * nu
+	}
+	return sum.Value(), 8 * problem.Epsilon * margin
+}
+
 // Support returns the columns that are part of the fractional solution.
 func (p *Pool) Support() []Column {
 	var support []Column
 	for _, c := range p.Columns {
-		if c.Amount > 1e-3 {
+		if c.Amount > 1e-4 {
 			support = append(support, c)
 		}
 	}

@@ -96,7 +96,7 @@ func (r *Ration) Nearest(mass float64) float64 {
 type LevelSearch struct {
 	Level       float64
 	Least, Most float64
-	Lowest float64 // where to give up on a cluster that cannot be filled
+	Lowest      float64 // where to give up on a cluster that cannot be filled
 	Step        float64 // how far to move first when the amount taken has no slope
 	Tolerance   float64 // in the amount taken
 	Resolution  float64 // in the gain
