@@ -57,11 +57,12 @@ func TestCases(t *testing.T) {
 	}
 }
 
+// caseMethods must take every objective and constraint.
 var caseMethods = []string{"disjunctive"}
 
 func runCase(t *testing.T, args []string, expected string) {
 	var stdout, stderr bytes.Buffer
-	status := Run(t.Context(), append(args, "--json", "--quiet"), nil, &stdout, &stderr)
+	status := Run(t.Context(), append(args, "--json", "--quiet", "--time-limit", "1m"), nil, &stdout, &stderr)
 	if kind, isError := strings.CutPrefix(expected, "error:"); isError {
 		oneLine := regexp.MustCompile(`^exactclust: .*(` + causes[kind] + `).*\n$`)
 		if causes[kind] == "" || status == exitOK || (status == exitInfeasible) != (kind == "infeasible") || !oneLine.Match(stderr.Bytes()) || stdout.Len() > 0 {

@@ -71,6 +71,13 @@ func TestAClosedPipeIsQuietButAFullDiskIsNot(t *testing.T) {
 	}
 }
 
+func TestNoClusteringYetIsUndecidedAndNotInfeasible(t *testing.T) {
+	err := new(job).accept([]exactclust.Result{{K: 2, Status: exactclust.TimeLimit}})
+	if exitStatus(err) != exitUndecided || !strings.Contains(err.Error(), "the time limit came before any clustering") {
+		t.Errorf("got status %d and %v", exitStatus(err), err)
+	}
+}
+
 func TestAPrintedBoundIsNeverRoundedUp(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 1000 {
