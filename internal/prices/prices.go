@@ -45,6 +45,7 @@ type Bounder struct {
 	boxes      *boxes.Searcher
 	team       *parallel.Team
 	polish     Polisher
+	gap        float64
 	workspaces sync.Pool
 }
 
@@ -58,7 +59,7 @@ func New(run *search.Run, polish Polisher) *Bounder {
 	}
 	s := space.New(run.Problem, frame, run.Team)
 	return &Bounder{
-		problem: run.Problem, space: s, boxes: boxes.NewSearcher(s, run.Team), team: run.Team, polish: polish,
+		problem: run.Problem, space: s, boxes: boxes.NewSearcher(s, run.Team), team: run.Team, polish: polish, gap: run.Gap,
 		workspaces: sync.Pool{New: func() any { return new(pool.Workspace) }},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/exactclust/exactclust/internal/prices/pool"
 	"github.com/exactclust/exactclust/internal/prices/space"
 	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/proof"
 )
 
 // columnsOf returns a clustering's centres as columns.
@@ -25,52 +26,98 @@ func (b *Bounder) columnsOf(c problem.Clustering) []pool.Column {
 	return columns
 }
 
-// firstPrices guesses prices from the incumbent. At the optimum, a point's price
-// lies between its costs at its own centre and at the next best, and all clusters
-// gain the same.
-func (b *Bounder) firstPrices(best problem.Clustering) pool.State {
+// At the optimum, a point's price lies between what it adds to its own cluster's cost
+// and what it would add to the next best, and all clusters gain the same. A guess at
+// the prices is thus a gain, and each point's part of the room between those two.
+
+// A guess holds, for each slot, what it adds to its own cluster of the incumbent and the room above that.
+type guess struct {
+	best      problem.Clustering
+	columns   []pool.Column
+	own, room []float64
+}
+
+func (b *Bounder) newGuess(best problem.Clustering) *guess {
 	s := b.space
-	state := pool.State{
-		Prices: make([]float64, s.Stride), Scales: make([]float64, s.Stride),
-		Unit: best.Cost / float64(s.K), Columns: b.columnsOf(best),
-	}
-	room, rooms, sizes := state.Scales, make([]float64, s.K), make([]float64, s.K)
-	const stretch = 4096
+	g := &guess{best, b.columnsOf(best), make([]float64, s.Stride), make([]float64, s.Stride)}
+	const stretch = 1024
 	b.team.For((s.N+stretch-1)/stretch, func(task int) {
 		position := make([]float64, s.D)
 		for slot := task * stretch; slot < min((task+1)*stretch, s.N); slot++ {
-			state.Prices[slot], room[slot] = b.ownAndRoom(slot, best.Labels[s.Point[slot]], state.Columns, position)
+			g.own[slot], g.room[slot] = b.ownAndRoom(slot, best.Labels[s.Point[slot]], g.columns, position)
 		}
 	})
-	for slot, point := range s.Point {
-		rooms[best.Labels[point]] += room[slot]
-		sizes[best.Labels[point]]++
+	for label := range g.columns {
+		g.columns[label].Amount = 1
 	}
+	return g
+}
 
-	flat, even := b.evenPrice(best, state, room)
-	state.Level = space.Tune("mu0", 0.8) * state.Unit
-	for label, room := range rooms {
-		state.Columns[label].Amount = 1
-		if !s.Rationed {
-			state.Level = min(state.Level, max(room, 0.3*state.Unit))
+// firstPrices guesses prices from the incumbent alone.
+func (b *Bounder) firstPrices(best problem.Clustering) pool.State {
+	s, g := b.space, b.newGuess(best)
+	unit := best.Cost / float64(s.K)
+	if price, even := b.evenPrice(g); even {
+		for slot, weight := range s.Weight {
+			g.own[slot], g.room[slot] = price*weight, 0
+		}
+		return b.settle(g, price*g.columns[0].Mass-best.Costs[0])
+	}
+	level := firstLevel * unit
+	switch {
+	case s.ByWeight: // each cluster gains its own cost
+		clear(g.room)
+		level = unit
+	case s.Rationed: // room says little when points cannot move freely
+		for slot := range s.N {
+			g.room[slot] = unit
+		}
+	default:
+		for _, room := range b.byCluster(g, func(slot int) float64 { return g.room[slot] }) {
+			level = min(level, max(room, leastLevel*unit))
 		}
 	}
+	return b.settle(g, level)
+}
+
+// resumedPrices starts from a certificate, whose pool is lost.
+func (b *Bounder) resumedPrices(best problem.Clustering, from *proof.Prices) pool.State {
+	state := b.firstPrices(best)
+	income := 0.0
+	for slot, point := range b.space.Point {
+		state.Prices[slot] = from.Points[point]
+		income += from.Points[point]
+	}
+	state.Level = (income - best.Cost) / float64(b.space.K)
+	return state
+}
+
+// A cluster usually gains about this share of an average cluster's cost, and seldom less than that.
+var firstLevel, leastLevel = space.Tune("mu0", 0.8), 0.3
+
+func (b *Bounder) byCluster(g *guess, value func(slot int) float64) []float64 {
+	sums := make([]float64, b.space.K)
+	for slot, point := range b.space.Point {
+		sums[g.best.Labels[point]] += value(slot)
+	}
+	return sums
+}
+
+// settle uses just so much of each cluster's room that it gains the given level. It takes over the guess's memory.
+func (b *Bounder) settle(g *guess, level float64) pool.State {
+	s := b.space
+	state := pool.State{Prices: g.own, Scales: g.room, Unit: g.best.Cost / float64(s.K), Level: level, Columns: g.columns}
+	rooms, sizes := b.byCluster(g, func(slot int) float64 { return g.room[slot] }), b.byCluster(g, func(int) float64 { return 1 })
 	for slot, point := range s.Point {
-		label := best.Labels[point]
-		if even {
-			state.Prices[slot], state.Level = flat*s.Weight[slot], flat*state.Columns[0].Mass-best.Costs[0]
-		} else if s.ByWeight {
-			state.Level = state.Unit
-		} else if s.Rationed {
-			state.Prices[slot] += state.Level / sizes[label]
-		} else if room[slot] > 0 {
-			state.Prices[slot] += min(1, state.Level/rooms[label]) * room[slot]
+		label := g.best.Labels[point]
+		if g.room[slot] > 0 {
+			state.Prices[slot] += min(1, level/rooms[label]) * g.room[slot]
 		}
 		part := 1 / sizes[label]
-		if mass := state.Columns[label].Mass; mass > 0 && (s.ByWeight || !s.Rationed) {
-			part = 0.999*s.Weight[slot]/mass + 0.001*part
+		if mass := g.columns[label].Mass; mass > 0 && (s.ByWeight || !s.Rationed) {
+			part = 0.999*s.Weight[slot]/mass + 0.001*part // never 0, even without weight
 		}
-		state.Scales[slot] = part * (best.Costs[label] + max(state.Level, 0.3*state.Unit)) / 2
+		state.Scales[slot] = part * (g.best.Costs[label] + max(level, leastLevel*state.Unit)) / 2
 	}
 	return state
 }
@@ -78,22 +125,22 @@ func (b *Bounder) firstPrices(best problem.Clustering) pool.State {
 // evenPrice looks for one price per unit of weight that suits the incumbent: every
 // point prefers its own cluster, and all clusters gain the same. Symmetric data, such
 // as a circle, have so many optimal clusterings that little else proves them.
-func (b *Bounder) evenPrice(best problem.Clustering, state pool.State, room []float64) (price float64, ok bool) {
+func (b *Bounder) evenPrice(g *guess) (price float64, ok bool) {
 	least, most := 0.0, math.Inf(1)
 	for slot, weight := range b.space.Weight[:b.space.N] {
 		if weight > 0 {
-			least, most = max(least, state.Prices[slot]/weight), min(most, (state.Prices[slot]+room[slot])/weight)
+			least, most = max(least, g.own[slot]/weight), min(most, (g.own[slot]+g.room[slot])/weight)
 		}
 	}
 	price = (least + most) / 2
-	first := state.Columns[0].Mass
-	for label, c := range state.Columns {
+	first := g.columns[0].Mass
+	for label, c := range g.columns {
 		if math.Abs(c.Mass-first) > 1e-9*first {
-			price = (best.Costs[label] - best.Costs[0]) / (c.Mass - first)
+			price = (g.best.Costs[label] - g.best.Costs[0]) / (c.Mass - first)
 		}
 	}
-	for label, c := range state.Columns {
-		if math.Abs(price*(c.Mass-first)-(best.Costs[label]-best.Costs[0])) > 1e-10*state.Unit {
+	for label, c := range g.columns {
+		if math.Abs(price*(c.Mass-first)-(g.best.Costs[label]-g.best.Costs[0])) > 1e-10*g.best.Costs[0] {
 			return 0, false
 		}
 	}

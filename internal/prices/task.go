@@ -63,7 +63,7 @@ func (t *task) Step(ctx context.Context, goal search.Goal) search.Report {
 	defer t.workspaces.Put(w)
 	var report search.Report
 
-	fresh := t.follow(goal.Best)
+	fresh := t.follow(ctx, goal.Best)
 	pace := t.pace()
 	hidden := 0.0
 	if !fresh {
@@ -101,7 +101,7 @@ func (t *task) Step(ctx context.Context, goal search.Goal) search.Report {
 }
 
 // follow takes in a new incumbent. It reports whether the prices are a fresh guess.
-func (t *task) follow(best problem.Clustering) (fresh bool) {
+func (t *task) follow(ctx context.Context, best problem.Clustering) (fresh bool) {
 	if best.Cost == t.cost {
 		return false
 	}
@@ -110,6 +110,12 @@ func (t *task) follow(best problem.Clustering) (fresh bool) {
 	case t.pool == nil && t.parent != nil:
 		t.searchWork = t.parent.searchWork
 		t.begin(t.parent.state, 1-t.bound/t.cost)
+	case t.pool == nil && t.leaf.Certificate != nil && t.leaf.Certificate.Prices != nil:
+		t.begin(t.resumedPrices(best, t.leaf.Certificate.Prices), 1-t.bound/t.cost)
+		return true
+	case t.pool == nil && t.coarsens():
+		t.begin(t.coarsePrices(ctx, best))
+		return true
 	case t.pool == nil || best.Cost < 0.7*t.pool.Unit*float64(t.space.K):
 		t.begin(t.firstPrices(best), 0.1)
 		return true
@@ -233,7 +239,7 @@ func (t *task) climbing() bool {
 	if t.searchWork == 0 {
 		return t.space.D > 2 || t.space.Rationed
 	}
-	return t.searchWork > T("climb", 10)*t.roundWork+1e5
+	return t.roundWork > 0 && t.searchWork > T("climb", 10)*t.roundWork+1e5
 }
 
 // climbingStarts returns the fractional solution's centres, and as many again that are moved toward random points.

@@ -10,6 +10,9 @@ import (
 	"github.com/exactclust/exactclust/internal/problem"
 )
 
+// workPerCheck is the work between looks at the context.
+const workPerCheck = 2e6
+
 // An outcome is what one task learned.
 type outcome struct {
 	Answer
@@ -21,7 +24,8 @@ type worker struct {
 	space *space.Space
 	plan  *plan
 	outcome
-	allowance float64
+	ctx                  context.Context
+	allowance, nextCheck float64 // in work
 
 	box         kernel.Box
 	half        []float64 // the greatest distance from box.Mid along each axis
@@ -36,7 +40,7 @@ type worker struct {
 	sums     [][kernel.Lanes]float64
 	runs     []space.Run
 	terms    terms
-	padded   kernel.Points
+	view     kernel.Points
 	arcPulls []float64
 	force    []float64 // scratch for the peaks
 }
@@ -73,7 +77,7 @@ func (w *worker) explore(ctx context.Context, p *plan, r region, allowance float
 		return outcome{Answer{Bound: math.Inf(-1)}, []region{r}}
 	}
 	w.enter(p, r)
-	w.allowance = allowance
+	w.ctx, w.allowance, w.nextCheck = ctx, allowance, workPerCheck
 	w.visit(1, r.bound)
 	return w.outcome
 }
@@ -136,6 +140,11 @@ func (w *worker) bound(parent, here *state, enough float64) estimate {
 // visit searches the current box, whose gain is known to be at most inherited.
 func (w *worker) visit(depth int, inherited float64) {
 	parent, here, q := w.stack[depth-1], w.state(depth), &w.plan.Query
+	if w.Work > w.nextCheck {
+		if w.nextCheck = w.Work + workPerCheck; w.ctx.Err() != nil {
+			w.allowance = 0
+		}
+	}
 	if w.Work > w.allowance && depth > 1 {
 		r := region{corners: slices.Concat(w.box.Lo, w.box.Hi), least: w.least, most: w.most, level: parent.level, bound: inherited}
 		if w.space.Rationed {

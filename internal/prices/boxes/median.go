@@ -26,9 +26,8 @@ import (
 func (w *worker) medianPeak(points *kernel.Points, income, weight float64, z []float64, enough float64) estimate {
 	e := estimate{upper: income, lower: math.Inf(-1), weight: weight}
 	count := points.N
-	points.N = lanes(count)
+	points = w.padded(points)
 	clear(w.pulls[count:points.N])
-	defer func() { points.N = count }()
 	placed := w.place(z)
 	if count == 0 {
 		if placed {

@@ -6,6 +6,10 @@ import (
 	"github.com/exactclust/exactclust/internal/problem"
 )
 
+// largestTable caps the points that a k-means box hands down. The halves of a box
+// with more start again from the tiles, which keeps memory independent of their number.
+const largestTable = 1 << 16
+
 // roundoff is the relative error allowed for a sum over n points; see the package comment.
 func roundoff(n, d int) float64 { return 4 * problem.Epsilon * float64(n/kernel.Lanes+d+12) }
 
@@ -25,13 +29,23 @@ func (w *worker) boundPlain(parent, here *state, enough float64) estimate {
 	}
 	w.Work += float64((count/2 + 40) * (d + 2))
 
-	out, chords := w.table(parent.table+1, count+w.plan.general.N), kernel.Chords
+	room, chords := count, kernel.ChordsRoot
+	if squared {
+		room, chords = min(count, largestTable), kernel.Chords
+	}
+	out, whole := w.table(parent.table+1, room+w.plan.general.N), true
 	if !squared {
-		chords, w.pulls = kernel.ChordsRoot, grown(w.pulls, out.Stride)
+		w.pulls = grown(w.pulls, out.Stride)
 	}
 	clear(w.sums)
 	for _, run := range w.runs {
-		chords(in, run.From, run.To, &w.box, w.sums, out, w.pulls)
+		for from := run.From; from < run.To; from += largestTable / 8 {
+			to := min(from+largestTable/8, run.To)
+			if out.N+to-from > room {
+				out.N, whole = 0, false
+			}
+			chords(in, from, to, &w.box, w.sums, out, w.pulls)
+		}
 	}
 	live := out.N
 	total := func(i int) float64 { return kernel.Total(w.sums, i) }
@@ -42,7 +56,7 @@ func (w *worker) boundPlain(parent, here *state, enough float64) estimate {
 		w.blame[j] = h * (4*total(kernel.SumsBeforeAxes+j*kernel.SumsPerAxis+kernel.AxisDoubt) + doubt*h)
 	}
 	// Copying a table that has barely shrunk, level after level, would only cost memory.
-	shrunk := parent.table < 0 || 8*live <= 7*count
+	shrunk := whole && (parent.table < 0 || 8*live <= 7*count)
 	if shrunk {
 		here.table++
 	}

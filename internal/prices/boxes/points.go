@@ -29,6 +29,13 @@ func pad(t *kernel.Points) {
 	*(*[kernel.Lanes]float64)(t.Weight[t.N:]) = [kernel.Lanes]float64{}
 }
 
+// padded returns a view of a table that counts its padding as points.
+func (w *worker) padded(t *kernel.Points) *kernel.Points {
+	w.view = *t
+	w.view.N = lanes(t.N)
+	return &w.view
+}
+
 // lanes rounds a number of points up to what the kernels take.
 func lanes(n int) int { return (n + kernel.Lanes - 1) &^ (kernel.Lanes - 1) }
 

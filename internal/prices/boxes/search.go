@@ -107,8 +107,8 @@ func (s *Searcher) Search(ctx context.Context, q Query) Answer {
 			break
 		}
 		batch := open[max(0, len(open)-batchSize):]
-		allowance := min(max(total.Work/batchSize, shortestTask), longestTask)
-		if len(batch) < batchSize/4 && total.Work < batchSize*shortestTask {
+		allowance := min(max(total.Work/batchSize, shortestTask), longestTask) + 20*float64(s.space.N*s.space.D/s.space.K)
+		if len(batch) < batchSize/4 && total.Work < batchSize*(shortestTask+float64(s.space.N)) {
 			allowance = 0 // fan out first
 		}
 		s.team.For(len(batch), func(i int) {

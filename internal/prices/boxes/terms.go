@@ -77,10 +77,7 @@ func (w *worker) measure(points *kernel.Points) {
 	t, n, objective, fuzz := &w.terms, lanes(points.N), w.space.Objective, w.fuzz()
 	t.resize(n, w.space.D+1)
 	w.Work += float64((n/4 + 20) * (w.space.D + 4))
-	padded := &w.padded
-	*padded = *points
-	padded.N = n
-	kernel.Reach(padded, &w.box, t.near, t.mid, t.far)
+	kernel.Reach(w.padded(points), &w.box, t.near, t.mid, t.far)
 
 	near, mid, far := t.near, t.mid, t.far
 	if !objective.Squared() {

@@ -9,7 +9,8 @@ import (
 	"github.com/exactclust/exactclust/internal/prices/space"
 )
 
-const climbTasks = 8
+// sweepTasks says how many tasks share work that lists columns one at a time. Each holds a list.
+func (p *Pool) sweepTasks() int { return min(max(1_000_000*p.space.K/(4*p.space.N), 2), 8) }
 
 var climbSteps = int(space.Tune("cs", 10))
 
@@ -17,10 +18,11 @@ var climbSteps = int(space.Tune("cs", 10))
 // takes. It returns the centres met that gain more than μ, and the greatest gain.
 // It proves nothing, but in more than a few dimensions it is far cheaper than a box search.
 func (p *Pool) Climb(ctx context.Context, w *Workspace, starts []Column, width float64) (found []space.Candidate, best float64) {
-	p.prepare(w, climbTasks, width, 0)
+	tasks := p.sweepTasks()
+	p.prepare(w, tasks, width, 0)
 	nu, summits := p.Nu(), make([][2]space.Candidate, len(starts))
-	p.team.For(climbTasks, func(task int) {
-		for i := task; i < len(starts) && ctx.Err() == nil; i += climbTasks {
+	p.team.For(tasks, func(task int) {
+		for i := task; i < len(starts) && ctx.Err() == nil; i += tasks {
 			summits[i] = p.climb(w, w.shelves[task], starts[i], nu)
 		}
 	})

@@ -7,6 +7,9 @@ import (
 	"github.com/exactclust/exactclust/internal/prices/space"
 )
 
+// longestHistory caps the values that the steps remembered may hold.
+const longestHistory = 2 << 20
+
 var memory = int(space.Tune("mem", 8))
 var overshoot = space.Tune("over", 0.8)
 
@@ -35,7 +38,7 @@ type objective interface {
 func (d *descent) resize(n int) {
 	d.x, d.gradient, d.direction, d.trial = sized(d.x, n), sized(d.gradient, n), sized(d.direction, n), sized(d.trial, n)
 	if d.pairs == nil {
-		d.pairs = make([]pair, memory+1)
+		d.pairs = make([]pair, min(max(longestHistory/n, 2), memory)+1)
 	}
 	for i := range d.pairs {
 		d.pairs[i].step, d.pairs[i].change = sized(d.pairs[i].step, n), sized(d.pairs[i].change, n)
@@ -83,7 +86,7 @@ func (d *descent) minimize(ctx context.Context, f objective, n, steps int, enoug
 		}
 		f.precondition(d.trial, next.change, 1)
 		scale = next.product / kernel.Dot(d.trial, next.change)
-		if held++; held > memory {
+		if held++; held == len(d.pairs) {
 			oldest := d.pairs[0]
 			held = copy(d.pairs, d.pairs[1:])
 			d.pairs[held] = oldest

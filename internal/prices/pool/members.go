@@ -27,9 +27,10 @@ func (p *Pool) Clusters(w *Workspace, width float64) []Cluster {
 	}
 	slices.SortStableFunc(support, func(a, b Column) int { return cmp.Compare(a.Center[0], b.Center[0]) })
 	clusters := make([]Cluster, len(support))
-	p.prepare(w, climbTasks, width, 0)
-	p.team.For(climbTasks, func(task int) {
-		for i, s := task, w.shelves[task]; i < len(support); i += climbTasks {
+	tasks := p.sweepTasks()
+	p.prepare(w, tasks, width, 0)
+	p.team.For(tasks, func(task int) {
+		for i, s := task, w.shelves[task]; i < len(support); i += tasks {
 			s.empty()
 			c := &clusters[i]
 			c.Column = support[i]
