@@ -52,7 +52,7 @@ func (l *lagrangian) dropIdleCuts() {
 		total += cut.Multiplier
 	}
 	least := idleShare * total / float64(len(l.cuts))
-	l.cuts = slices.DeleteFunc(l.cuts, func(cut kernel.Triangle) bool { return cut.Multiplier <= least })
+	l.setCuts(slices.DeleteFunc(l.cuts, func(cut kernel.Triangle) bool { return cut.Multiplier <= least }))
 }
 
 // A candidate is a cut that is violated by this share of its apex's diagonal entry.

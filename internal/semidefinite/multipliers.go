@@ -3,7 +3,6 @@ package semidefinite
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/exactclust/exactclust/internal/kernel"
 	"github.com/exactclust/exactclust/internal/proof"
@@ -68,26 +67,4 @@ func (l *lagrangian) complete(d *draft, slack float64) *proof.Semidefinite {
 		}
 	}
 	return &m
-}
-
-// overcrowded returns multipliers that prove about the given bound, for a node whose
-// items all conflict. It has no clustering, since there are more of them than clusters.
-func (nd *node) overcrowded(bound float64) *proof.Semidefinite {
-	m, excess := &proof.Semidefinite{}, 1+1/float64(2*nd.k)
-	for a, w := range nd.weights {
-		for _, other := range nd.weights[:a] {
-			if nd.pairwise {
-				m.Ceilings = append(m.Ceilings, 2*bound)
-			} else {
-				m.Ceilings = append(m.Ceilings, bound*(w+other))
-			}
-		}
-		m.Ceilings = append(m.Ceilings, 0)
-	}
-	if nd.pairwise {
-		m.Rows = slices.Repeat([]float64{-2 * bound * excess}, nd.n)
-	} else {
-		m.Rows, m.Trace, m.Lift = slices.Repeat([]float64{bound}, nd.n), -2*bound*excess, make([]float64, nd.n*(nd.k-1))
-	}
-	return m
 }

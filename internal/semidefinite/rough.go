@@ -42,7 +42,6 @@ func Rough(ctx context.Context, p *problem.Problem, team *parallel.Team, labels 
 		if !ok {
 			return nil, t.l.work
 		}
-		t.noise, t.columns = t.l.value-low.estimate, t.l.newColumns(low)
 		if t.rounds++; t.rounds == patientRounds || max(math.Abs(t.noise), t.l.value-previous) < tolerance {
 			return t.certifyRoughly(ctx, t.l.draft(ctx, t.scratch, low)), t.l.work
 		}

@@ -45,19 +45,28 @@ func (nd *node) round(z square, random *rand.Rand) []int {
 	return labels
 }
 
-// mostUndecided returns a decision on the pair that the expanded Z leaves nearest to
-// half together, and how far that is from 0 or 1. Some pair must be undecided.
-func (nd *node) mostUndecided(z square) (decision *proof.Decision, most float64) {
-	diagonal := make([]float64, nd.n)
-	most = math.Inf(-1)
+// clearDoubt is a doubt that is not just the iteration's error.
+const clearDoubt = 0.1
+
+// mostUndecided returns a decision on a pair that the expanded Z leaves in doubt, and
+// how far the pair is from apart or together, up to ½. Among pairs in clear doubt it
+// favours distant ones: they are torn between layouts, where near ones just lie on a border.
+func (nd *node) mostUndecided(z square) (decision *proof.Decision, chosenDoubt float64) {
+	diagonal, best := make([]float64, nd.n), 0.0
 	for a, members := range nd.groups.Members {
 		diagonal[a] = z.row(a)[a]
 		for b, entry := range z.row(a)[:a] {
 			share := entry / max(diagonal[a], diagonal[b])
-			if doubt := min(share, 1-share); (doubt > most || decision == nil) && !slices.Contains(nd.groups.Conflicts[a], b) {
-				most, decision = doubt, &proof.Decision{Kind: proof.Together, Pair: [2]int{nd.groups.Members[b][0], members[0]}}
+			doubt := min(share, 1-share)
+			score := doubt - 1
+			if doubt > clearDoubt {
+				score = doubt * math.Sqrt(nd.costs[packed(a, b)]/(nd.weights[a]*nd.weights[b]))
+			}
+			if (score > best || decision == nil) && !slices.Contains(nd.groups.Conflicts[a], b) {
+				decision = &proof.Decision{Kind: proof.Together, Pair: [2]int{nd.groups.Members[b][0], members[0]}}
+				best, chosenDoubt = score, doubt
 			}
 		}
 	}
-	return decision, most
+	return decision, chosenDoubt
 }

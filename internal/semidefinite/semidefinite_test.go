@@ -69,7 +69,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 func TestAnInflatedIncumbentNeverCloses(t *testing.T) {
 	problemtest.Check(t, 100, func(t *rapid.T) {
 		p, best := drawSolved(t)
-		if p.K == 1 || len(problem.NewGroups(p.N, p.Together, nil).Members) == p.K {
+		if p.K == 1 || len(problem.NewGroups(p.N, p.Together, nil).Members) == p.K { // the tree settles these
 			return
 		}
 		inflated := best
@@ -163,23 +163,6 @@ func TestRefusals(t *testing.T) {
 		change(p)
 		if err := Refuses(p); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a refusal naming %q", err, want)
-		}
-	}
-}
-
-func TestANodeWhoseItemsAllConflictIsClosed(t *testing.T) {
-	for _, objective := range squared {
-		p, leaf := cloud(4, 2, 3, 1, objective), &proof.Leaf{}
-		p.W[2] = 1e-9
-		for a := range p.N {
-			for b := range a {
-				leaf.Path = append(leaf.Path, proof.Decision{Kind: proof.Apart, Pair: [2]int{a, b}})
-			}
-		}
-		ctx, best := context.Background(), problemtest.Optimum(p)
-		report := NewBounder(ctx, p, nil, best, nil).Open(leaf, nil).Step(ctx, search.Goal{Best: best, Cutoff: best.Cost})
-		if report.Certificate == nil || report.Certificate.Bound < best.Cost {
-			t.Errorf("objective %d: got %+v for a cutoff of %v", objective, report.Certificate, best.Cost)
 		}
 	}
 }

@@ -18,6 +18,10 @@ const (
 	leastDoubt    = 0.02
 	patientRounds = 30
 	maxRounds     = 60
+	// A node that splits this far from its target heads a search that may well be cut
+	// short, so at every few levels the bound that its children inherit is worth improving.
+	longWay    = 3e-4
+	quietEvery = 4
 	// shortColumn is the squared length below which a column of the factor is dropped.
 	shortColumn = 1e-6
 	// pullShare is how much of the way to the anchor one pull goes.
@@ -65,9 +69,6 @@ func (t *task) Step(ctx context.Context, goal search.Goal) (report search.Report
 	if t.l == nil {
 		t.start(ctx, goal.Best)
 	}
-	if 2*len(t.l.links) == t.l.n*(t.l.n-1) {
-		return search.Report{Certificate: t.try(ctx, t.l.overcrowded(2*goal.Best.Cost)), Exhausted: ctx.Err() == nil}
-	}
 	l, before := t.l, t.l.work
 	defer func() { report.Work = l.work - before }()
 	t.rounds++
@@ -80,7 +81,6 @@ func (t *task) Step(ctx context.Context, goal search.Goal) (report search.Report
 		}
 		return report
 	}
-	t.noise, t.columns = l.value-low.estimate, l.newColumns(low)
 	target := t.target(goal)
 	stalled := t.pace.advance(l.value-target, t.noise)
 	report.Certificate = t.certify(ctx, low, target, stalled || t.rounds >= maxRounds)
@@ -91,8 +91,28 @@ func (t *task) Step(ctx context.Context, goal search.Goal) (report search.Report
 	if t.pace.finishing == 0 && ctx.Err() == nil {
 		t.tighten(ctx, &report, stalled)
 	}
+	if report.Split != nil && len(t.leaf.Path)%quietEvery == 0 && target-l.value > longWay {
+		if c := t.quieten(ctx, target); c != nil && (report.Certificate == nil || c.Bound > report.Certificate.Bound) {
+			report.Certificate = c
+		}
+	}
 	t.pull()
 	return report
+}
+
+// quieten proves a bound nearer to the value, by a few finishing rounds.
+func (t *task) quieten(ctx context.Context, target float64) *proof.Certificate {
+	for t.noise > (target-t.l.value)/2 {
+		t.pace.finish()
+		low, ok := t.descend(ctx)
+		if !ok {
+			break
+		}
+		if t.noise < (target-t.l.value)/2 || t.pace.finishing == finishingRounds/2 {
+			return t.certifyRoughly(ctx, t.l.draft(ctx, t.scratch, low))
+		}
+	}
+	return nil
 }
 
 // target returns the bound that ends the task: the cutoff, if rounding allows.
@@ -117,7 +137,9 @@ func (t *task) descend(ctx context.Context) (spectrum, bool) {
 		return spectrum{}, false
 	}
 	l.expand(ctx, t.scratch)
-	return l.lowest(ctx, t.scratch, t.random)
+	low, ok := l.lowest(ctx, t.scratch, t.random)
+	t.noise, t.columns = l.value-low.estimate, l.newColumns(low)
+	return low, ok
 }
 
 // certify tries to prove the target, if the estimate has passed it. Failing that, it
