@@ -29,9 +29,20 @@ type Options struct {
 	// different values. The result then says how far from the best it is, and is
 	// never worse, unless the start breaks the constraints.
 	Start []int
+	// Proof asks for Result.Proof.
+	Proof bool
+	// Checkpoint, if set, is given the proof so far: after a second, and then at longer
+	// intervals of under a minute. The search waits for it.
+	Checkpoint func(*Proof)
+	// Resume holds the proof of an earlier search to go on from; for a range, up to one for
+	// each k. It is checked first, and TimeLimit begins after that. If the context ends
+	// during the check, the error wraps ErrUndecided.
+	Resume []*Proof
 	// Progress, if set, is called as the search moves on, from one goroutine at a
 	// time. The search waits for it.
 	Progress func(Progress)
+
+	resumed map[int]*resumption // Resume once it is checked, by k
 }
 
 // A Method is a way to find and prove the optimum.

@@ -27,6 +27,9 @@ func SolveRange(ctx context.Context, p Problem, fromK, toK int, options Options)
 	if err := s.check(fromK, toK); err != nil {
 		return nil, err
 	}
+	if err := s.options.resume(ctx, p, fromK, toK); err != nil {
+		return nil, err
+	}
 	ctx, cancel := options.limit(ctx)
 	defer cancel()
 	patience, giveUp := context.WithCancel(context.Background())

@@ -38,6 +38,9 @@ type Result struct {
 	StartCost float64
 	Moved     int
 
+	// Proof is the evidence for Cost and LowerBound, if Options.Proof asked for it.
+	Proof *Proof
+
 	Method   Method // the one that ran
 	Nodes    int
 	Elapsed  time.Duration

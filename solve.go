@@ -29,6 +29,9 @@ func solve(ctx context.Context, p Problem, options Options, hints [][]int) (Resu
 	if err := options.check(); err != nil {
 		return Result{}, err
 	}
+	if err := options.resume(ctx, p, p.K, p.K); err != nil {
+		return Result{}, err
+	}
 	ctx, cancel := options.limit(ctx)
 	defer cancel()
 	prepared, err := p.prepare()
@@ -45,6 +48,11 @@ func solve(ctx context.Context, p Problem, options Options, hints [][]int) (Resu
 	if options.Progress != nil {
 		run.Notify = func(e search.Event) { options.Progress(snapshot(run, e, prepared, began)) }
 	}
+	if err := options.resumed[p.K].seed(run, prepared); err != nil {
+		return Result{}, err
+	}
+	recorder := newRecorder(&p, prepared, run)
+	recorder.checkpoint(ctx, options.Checkpoint)
 	start.seed(run, prepared)
 	for _, labels := range hints {
 		run.Hints = append(run.Hints, prepared.CoreLabels(labels))
@@ -60,6 +68,9 @@ func solve(ctx context.Context, p Problem, options Options, hints [][]int) (Resu
 	}
 	if result.Labels != nil {
 		result.Breaks = classBreaks(p.Points, result.Labels, p.K)
+	}
+	if options.Proof {
+		result.Proof = recorder.proof(&result)
 	}
 	result.Method, result.Elapsed = Method(method), time.Since(began)
 	return result, nil

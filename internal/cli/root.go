@@ -26,6 +26,7 @@ var version string
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		newSolveCommand(),
+		newVerifyCommand(),
 		newEnumerateCommand(),
 		newDistancesCommand(),
 		newExportCommand(),
@@ -125,6 +126,9 @@ func exitStatus(err error) int {
 	}
 	if errors.Is(err, exactclust.ErrInfeasible) {
 		return exitInfeasible
+	}
+	if errors.Is(err, exactclust.ErrUndecided) {
+		return exitUndecided
 	}
 	return exitFailure
 }

@@ -17,7 +17,7 @@ import (
 type solveFlags struct {
 	problemFlags
 	search               exactclust.Options
-	start                string
+	start, resume        string
 	json, requireOptimal bool
 	paths                []string // of solveOutputs; empty where one is not wanted
 }
@@ -48,6 +48,7 @@ be gzipped; - is standard input. Ctrl-C stops the search, and keeps what it has 
 	flags.Var((*duration)(&f.search.TimeLimit), "time-limit", "stop the search after this long, such as 30s or 5m; a bare number is seconds")
 	flags.Var((*natural)(&f.search.Threads), "threads", "use at most N threads (default: one for each processor)")
 	flags.StringVar(&f.start, "start", "", "begin from, and judge, the `LABELS` in a file that -o wrote, or one label a line")
+	flags.StringVar(&f.resume, "resume", "", "go on from this `PROOF`, and keep it up to date unless --proof names another file")
 
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	for i, o := range solveOutputs {
@@ -94,6 +95,8 @@ func (f *solveFlags) newJob(cmd *cobra.Command, path string) (*job, error) {
 		return nil, usageErrorf("--gap is %v, but must be at least 0 and below 1: 0.01 is one percent", f.search.Gap)
 	case toStandardOutput && (f.json || f.k.isRange):
 		return nil, usageErrorf("standard output can hold only one result: give the output a file name in place of -")
+	case f.resume == "-":
+		return nil, usageErrorf("--resume needs a file")
 	case f.start == "-" && (path == "-" || f.links == "-"):
 		return nil, usageErrorf("standard input can hold only one file")
 	}
@@ -104,8 +107,11 @@ func (f *solveFlags) newJob(cmd *cobra.Command, path string) (*job, error) {
 	if f.k.to > len(p.Points) {
 		return nil, fmt.Errorf("k is %d, but there are only %d points", f.k.to, len(p.Points))
 	}
-	j := &job{cmd: cmd, table: t, problem: p, options: f.search}
+	j := &job{cmd: cmd, table: t, problem: p, options: f.search, reading: f.reading(), isRange: f.k.isRange}
 	j.options.Gap = cmp.Or(f.search.Gap, exactclust.TightestGap)
+	if j.options.Resume, err = f.readCheckpoints(cmd); err != nil {
+		return nil, err
+	}
 	if f.start == "" {
 		return j, nil
 	}
@@ -178,7 +184,11 @@ func (f *solveFlags) print(j *job) error {
 
 func (f *solveFlags) prepareOutputs(input string, j *job) error {
 	var paths []string
+	inputs := append(f.inputs(input), f.start, f.resume)
 	for i, o := range solveOutputs {
+		if o.flag == proofOutput.flag && f.resume != "" && (f.paths[i] == "" || canonical(f.paths[i]) == canonical(f.resume)) {
+			f.paths[i], inputs = f.resume, inputs[:len(inputs)-1]
+		}
 		path := f.paths[i]
 		if path == "" {
 			continue
@@ -196,7 +206,7 @@ func (f *solveFlags) prepareOutputs(input string, j *job) error {
 			paths = append(paths, pathForK(path, k))
 		}
 	}
-	return checkDestinations(j.cmd, append(f.inputs(input), f.start), paths...)
+	return checkDestinations(j.cmd, inputs, paths...)
 }
 
 // writeOutputs writes every file, even if another fails.

@@ -19,6 +19,8 @@ type job struct {
 	table   *table.Table
 	problem exactclust.Problem
 	options exactclust.Options
+	reading exactclust.Reading
+	isRange bool
 	// needsFile says that an output copies the input, which is otherwise freed before the search.
 	needsFile bool
 	// results has an entry for each k that got a clustering, in the coordinates of problem.Points.
@@ -44,7 +46,7 @@ type output struct {
 	write   func(w io.Writer, path string, j *job) error
 }
 
-var solveOutputs = []output{rowsOutput, centersOutput, plotOutput, reportOutput}
+var solveOutputs = []output{rowsOutput, centersOutput, plotOutput, reportOutput, proofOutput}
 
 var rowsOutput = output{
 	flag: "output", shorthand: "o", eachK: true,

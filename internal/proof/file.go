@@ -66,7 +66,7 @@ func Write(w io.Writer, p *Proof) error {
 	if p.Whole != nil {
 		body.Whole = new(newFileCertificate(p.Whole))
 	}
-	if err := body.Tree.checkPaths(new(0)); err != nil {
+	if err := body.Tree.checkPaths(); err != nil {
 		return err
 	}
 	text, err := json.Marshal(body)
@@ -112,7 +112,7 @@ func Read(r io.Reader) (*Proof, error) {
 	if body.Whole != nil {
 		p.Whole = body.Whole.certificate()
 	}
-	if p.Tree, err = body.Tree.tree(new(0)); err != nil {
+	if p.Tree, err = body.Tree.tree(); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -125,10 +125,10 @@ func checkSize(text []byte) error {
 	return nil
 }
 
-// checkPaths adds the tree's paths to a count of steps.
-func (f *fileTree) checkPaths(steps *int) error {
+func (f *fileTree) checkPaths() error {
+	steps := 0
 	for _, leaf := range f.Leaves {
-		if *steps += len(leaf.Path); len(leaf.Path) > MaxDepth || *steps > MaxSteps {
+		if steps += len(leaf.Path); len(leaf.Path) > MaxDepth || steps > MaxSteps {
 			return fmt.Errorf("the proof is past the limits of %d decisions on a path and %d on all paths", MaxDepth, MaxSteps)
 		}
 	}
@@ -167,8 +167,8 @@ func newFileTree(t *Tree) fileTree {
 	return f
 }
 
-func (f *fileTree) tree(steps *int) (Tree, error) {
-	if err := f.checkPaths(steps); err != nil {
+func (f *fileTree) tree() (Tree, error) {
+	if err := f.checkPaths(); err != nil {
 		return Tree{}, err
 	}
 	certificates := make([]*Certificate, len(f.Certificates))

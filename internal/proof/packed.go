@@ -25,6 +25,14 @@ func appendFloat(b []byte, v float64) []byte {
 	return binary.LittleEndian.AppendUint64(b, math.Float64bits(v))
 }
 
+// AppendFloats appends the bytes of values, which are equal if the values are.
+func AppendFloats(b []byte, values []float64) []byte {
+	for _, v := range values {
+		b = appendFloat(b, v+0) // adding 0 turns −0 into 0
+	}
+	return b
+}
+
 func readFloat(b []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(b)) }
 
 // Cuts are written likewise, in 14 bytes each.

@@ -88,21 +88,15 @@ func (t *Tree) Bound() float64 {
 // Identify digests rows of coordinates, and their weights, which may be nil.
 func Identify(points [][]float64, weights []float64) Data {
 	data := Data{Rows: len(points), Weighted: weights != nil}
-	digest, buffer := sha256.New(), make([]byte, 0, 4096)
-	write := func(values []float64) {
-		for _, v := range values {
-			if buffer = appendFloat(buffer, v+0); len(buffer) == cap(buffer) { // adding 0 turns −0 into 0
-				digest.Write(buffer)
-				buffer = buffer[:0]
-			}
-		}
-	}
+	digest, buffer := sha256.New(), []byte{}
 	for _, point := range points {
 		data.Columns = len(point)
-		write(point)
+		if buffer = AppendFloats(buffer, point); len(buffer) >= 4096 {
+			digest.Write(buffer)
+			buffer = buffer[:0]
+		}
 	}
-	write(weights)
-	digest.Write(buffer)
+	digest.Write(AppendFloats(buffer, weights))
 	data.SHA256 = hex.EncodeToString(digest.Sum(nil))
 	return data
 }

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/exactclust/exactclust"
+)
+
+var proofOutput = output{
+	flag: "proof", eachK: true,
+	usage: "write a proof for verify to this `FILE`; it is also a checkpoint for --resume",
+	prepare: func(path string, j *job) error {
+		j.options.Proof = true
+		if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
+			return nil // a stream cannot take back an earlier checkpoint
+		}
+		j.options.Checkpoint = func(p *exactclust.Proof) {
+			path := path
+			if j.isRange {
+				path = pathForK(path, p.Problem().K)
+			}
+			if err := writeWhole(j.cmd, path, func(w io.Writer) error { return j.writeProof(w, p) }); err != nil {
+				warn(j.cmd, fmt.Sprintf("no checkpoint was saved: %v", err))
+			}
+		}
+		return nil
+	},
+	write: func(w io.Writer, _ string, j *job) error { return j.writeProof(w, j.results[0].Proof) },
+}
+
+func (j *job) writeProof(w io.Writer, p *exactclust.Proof) error {
+	p.Reading = j.reading
+	return p.Write(w)
+}
+
+func readProof(cmd *cobra.Command, path string) (*exactclust.Proof, error) {
+	in, err := openInput(cmd, path)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	p, err := exactclust.ReadProof(in)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", in.name, err)
+	}
+	return p, nil
+}
+
+// readCheckpoints reads the proofs that --resume names: for a range of k, those that were written.
+func (f *solveFlags) readCheckpoints(cmd *cobra.Command) (proofs []*exactclust.Proof, err error) {
+	if f.resume == "" {
+		return nil, nil
+	}
+	if !f.k.isRange {
+		p, err := readProof(cmd, f.resume)
+		return []*exactclust.Proof{p}, err
+	}
+	for k := f.k.from; k <= f.k.to; k++ {
+		p, err := readProof(cmd, pathForK(f.resume, k))
+		if err == nil {
+			proofs = append(proofs, p)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	if proofs == nil {
+		return nil, fmt.Errorf("there is nothing to resume: a range of k reads files such as %s", pathForK(f.resume, f.k.from))
+	}
+	return proofs, nil
+}
+
+// reading returns the flags as a proof records them.
+func (f *inputFlags) reading() exactclust.Reading {
+	o := &f.options
+	r := exactclust.Reading{
+		Columns: o.Columns, Weights: o.Weights, Header: o.Header, NoHeader: o.NoHeader,
+		DropMissing: o.DropMissing, Standardize: o.Standardize, Sheet: o.Sheet, Skip: o.Skip,
+	}
+	if f.geo != nil {
+		r.Columns = f.geo
+	}
+	if f.separator != "auto" {
+		r.Separator = f.separator
+	}
+	if f.decimal != "auto" {
+		r.Decimal = f.decimal
+	}
+	return r
+}
+
+// inputFlagsFor inverts reading.
+func inputFlagsFor(r exactclust.Reading, geo bool) *inputFlags {
+	f := &inputFlags{separator: r.Separator, decimal: r.Decimal}
+	o := &f.options
+	o.Columns, o.Weights, o.Header, o.NoHeader = r.Columns, r.Weights, r.Header, r.NoHeader
+	o.DropMissing, o.Standardize, o.Sheet, o.Skip = r.DropMissing, r.Standardize, r.Sheet, max(r.Skip, 0)
+	if geo {
+		f.geo, o.Columns = r.Columns, nil
+	}
+	return f
+}

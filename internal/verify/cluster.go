@@ -1,0 +1,208 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/proof"
+	"github.com/exactclust/exactclust/internal/verify/gain"
+)
+
+// costOfLabels checks that a claim's labels meet the constraints, and returns their scaled cost, rounded up.
+func (c *checker) costOfLabels(rows *instance, u units, claim *proof.Claim) (float64, error) {
+	columns := len(u.Origin)
+	if rows.objective == gain.GreatCircle {
+		columns = 2
+	}
+	switch {
+	case len(claim.Labels) != rows.n:
+		return 0, invalid("it has %d labels for %d rows", len(claim.Labels), rows.n)
+	case slices.Min(claim.Labels) < 0 || slices.Max(claim.Labels) >= rows.k:
+		return 0, invalid("a label is outside 0 to %d", rows.k-1)
+	}
+	if err := rows.breach(claim.Labels); err != nil {
+		return 0, err
+	}
+	if len(claim.Centers) != rows.k*columns || !within(claim.Centers, -math.MaxFloat64, math.MaxFloat64) {
+		return 0, invalid("it does not have %d centres", rows.k)
+	}
+	var total wide
+	center := make([]float64, rows.d)
+	for label, members := range membersOf(claim.Labels, rows.k) {
+		u.place(center, claim.Centers[label*columns:][:columns]) // any place will do, exact or not
+		total = total.plus(c.costNear(rows, members, center))
+	}
+	return total.high * (1 + 4*epsilon), c.stopped()
+}
+
+// costNear returns at least the cost of a cluster whose best centre may be near the given one.
+func (c *checker) costNear(p *instance, members []int, center []float64) float64 {
+	star, anchor := p.star(members)
+	switch {
+	case star.Costless():
+		return 0
+	case p.objective.Squared():
+		_, upper := p.scatter(star)
+		return upper
+	case p.objective == gain.Euclidean:
+		for j := range center {
+			center[j] = max(-2*largestScaled, min(center[j]-anchor[j], 2*largestScaled))
+		}
+		_, upper := star.Median(c.ctx, center)
+		return upper
+	}
+	var total wide
+	for _, i := range members {
+		total = total.plus(p.w[i] * (arc(p.point(i), center) + 3*gain.Blur))
+	}
+	return total.high * (1 + 16*epsilon)
+}
+
+// arc returns the angle between unit vectors, and keeps its digits at any distance.
+func arc(a, b []float64) float64 {
+	return 2 * math.Atan2(math.Sqrt(gain.SquaredDistance(a, b)), math.Sqrt(gain.SquaredDistance(a, []float64{-b[0], -b[1], -b[2]})))
+}
+
+// star returns a cluster relative to its anchor, the heaviest of its m members. That keeps
+// the digits of a cluster far from the origin: the cost at the anchor is at most m+1 times the least.
+func (p *instance) star(members []int) (star *gain.Star, anchor []float64) {
+	anchor = p.point(slices.MaxFunc(members, func(a, b int) int { return cmp.Compare(p.w[a], p.w[b]) }))
+	star = gain.NewStar(p.d, len(members))
+	for _, i := range members {
+		star.Add(p.w[i], p.point(i), anchor)
+	}
+	return star, anchor
+}
+
+// scatter brackets a cluster's cost for the squared objectives. Rounding the offsets moves
+// its root by at most ε·√(m+1) of itself, and the mean's own error enters only squared.
+func (p *instance) scatter(star *gain.Star) (lower, upper float64) {
+	var weight, total wide
+	moments, mean, m := make([]wide, p.d), make([]float64, p.d), 0.0
+	for w, offset := range star.All() {
+		weight, m = weight.plus(w), m+1
+		for j, v := range offset {
+			moments[j] = moments[j].plus(w * v)
+		}
+	}
+	for j := range mean {
+		mean[j] = moments[j].high / weight.high
+	}
+	for w, offset := range star.All() {
+		total = total.plus(w * gain.SquaredDistance(offset, mean))
+	}
+	cost, fuzz := total.high, epsilon*(float64(p.d)+16+4*math.Sqrt(m))
+	if p.objective == gain.Pairwise {
+		cost *= weight.high
+	}
+	return cost * (1 - fuzz), cost * (1 + fuzz)
+}
+
+// leastCost returns a lower bound, tight but for rounding, on the total cost of some clusters.
+func (c *checker) leastCost(p *instance, clusters [][]int) (float64, error) {
+	var total wide
+	for _, members := range clusters {
+		if len(members) == 0 {
+			continue
+		}
+		lower := c.flatCost(p, members)
+		if p.objective == gain.GreatCircle && lower > 0 {
+			var err error
+			if lower, err = c.sphereCost(p, members); err != nil {
+				return 0, err
+			}
+		}
+		total = total.plus(lower)
+	}
+	return total.high * (1 - 4*epsilon), c.stopped()
+}
+
+// flatCost returns a lower bound on a cluster's cost. On the sphere it measures along chords, so it is not tight.
+func (c *checker) flatCost(p *instance, members []int) (lower float64) {
+	switch star, _ := p.star(members); {
+	case star.Costless():
+	case p.objective.Squared():
+		lower, _ = p.scatter(star)
+	default:
+		lower, _ = star.Median(c.ctx, make([]float64, p.d))
+		if p.objective == gain.GreatCircle {
+			lower -= 2 * gain.Blur * star.Weight()
+		}
+	}
+	return max(lower, 0)
+}
+
+// sphereCost bounds a cluster's cost on the sphere, where it may have local minima.
+//
+// It is the price bound for k = 1, which holds at any prices. If a centre z costs f, then
+// the best is within 2f/W of z, so it is tight when each price covers that much more than z.
+func (c *checker) sphereCost(p *instance, members []int) (float64, error) {
+	weights, paired := p.pairOff(members)
+	q := &gain.Query{Objective: p.objective, D: p.d, Aim: math.Inf(-1), Limit: math.Inf(1)}
+	z, weight, cost := make([]float64, p.d), 0.0, 0.0
+	for at, i := range members {
+		if w := weights[at]; w > 0 {
+			q.Groups, q.X, q.Weights, weight = append(q.Groups, []int{len(q.Groups)}), append(q.X, p.point(i)...), append(q.Weights, w), weight+w
+			for j, v := range p.point(i) {
+				z[j] += w * v
+			}
+		}
+	}
+	if len(q.Groups) < 2 {
+		return paired, nil
+	}
+	gain.Normalize(z)
+	for at, w := range q.Weights {
+		q.Prices = append(q.Prices, w*arc(q.X[at*p.d:][:p.d], z))
+		cost += q.Prices[at]
+	}
+	var income wide
+	for at, w := range q.Weights {
+		q.Prices[at] += 2 * cost * w / weight
+		income = income.plus(q.Prices[at])
+	}
+	q.Step, q.Conflicts = cost*tolerance/64, make([][]int, len(q.Groups))
+	greatest, err := gain.Greatest(c.ctx, c.team, q)
+	if err != nil {
+		return 0, fmt.Errorf("%w: %w", ErrUndecided, err)
+	}
+	return (paired + max(0, income.high*(1-4*epsilon)-greatest)) * (1 - 4*epsilon), nil
+}
+
+// pairOff takes equal weight from pairs of members whose cost is flat near the optimum, where a
+// search would crawl, and returns the weights that are left. A pair costs at least its distance.
+// It takes antipodes, and a member that outweighs all the rest with each of them.
+func (p *instance) pairOff(members []int) (weights []float64, paired float64) {
+	const mostCompared = 4096
+	var total wide
+	take := func(a, b int) {
+		w := min(weights[a], weights[b])
+		weights[a], weights[b] = (weights[a]-w)*(1-4*epsilon), (weights[b]-w)*(1-4*epsilon)
+		total = total.plus(w * max(0, arc(p.point(members[a]), p.point(members[b]))-3*gain.Blur))
+	}
+	for _, i := range members {
+		weights = append(weights, p.w[i])
+	}
+	for a, i := range members[:min(len(members), mostCompared)] {
+		x := p.point(i)
+		for b, other := range members[:a] {
+			if gain.SquaredDistance(p.point(other), []float64{-x[0], -x[1], -x[2]}) < 16*gain.Blur*gain.Blur {
+				take(a, b)
+			}
+		}
+	}
+	heaviest, weight := slices.Index(weights, slices.Max(weights)), 0.0
+	for _, w := range weights {
+		weight += w
+	}
+	if 2*weights[heaviest] >= weight*(1-64*epsilon) {
+		for b := range members {
+			if b != heaviest {
+				take(heaviest, b)
+			}
+		}
+	}
+	return weights, total.high * (1 - 16*epsilon)
+}

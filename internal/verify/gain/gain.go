@@ -1,0 +1,130 @@
+// Package gain bounds what any one cluster can gain at given prices.
+//
+// An item is a set of must-linked points. At a centre c its term is
+// t(c) = Σ λᵢ − wᵢ·distance(xᵢ, c), and a cluster gains the sum of its items' terms.
+// We cut centre space into cells until none can gain too much.
+//
+// Let item i count for rᵢ toward a cluster's amount m, and let zᵢ be 1 for its members.
+// For any shares sᵢ and any level θ, which may vary with c, the gain Σ zᵢtᵢ equals
+//
+//	Σ sᵢtᵢ(c)  +  (m − Σ rᵢsᵢ)·θ  +  Σ (zᵢ − sᵢ)(tᵢ(c) − rᵢθ).
+//
+// If tᵢ − rᵢθ stays within [lᵢ, uᵢ] on a cell, the last sum is at most the slack,
+// Σ max((1 − sᵢ)uᵢ, −sᵢlᵢ). The rest is smooth, and its peak is easy to bound. Shares and
+// levels are only choices: no bound depends on their being good. Without a Ration, θ is 0.
+//
+//	search.go      the cells
+//	shares.go      ranges, shares, and the items that a cell's parts can do without
+//	conflicts.go   shares for items that cannot link
+//	constant.go    the peak under a constant level
+//	tilted.go      the peak under a level that follows the doubtful items
+//	median.go      the peak of a sum of plain distances
+//	sphere.go      arcs as chords
+//
+// # Rounding
+//
+// Ranges are widened until they hold exactly. All else is a sum of pieces, taken
+// relative to the cell's middle, whose absolute values add up to a known magnitude.
+// A piece passes through a few roundings for each axis, and one for each addition, so
+// the sum is off by at most that many ε times the magnitude. Each bound includes that
+// margin. Long sums go by blocks, to keep the additions few.
+package gain
+
+import (
+	"errors"
+	"math"
+)
+
+// Epsilon is the largest relative error of one operation on float64.
+const Epsilon = 0x1p-53
+
+// An Objective says what a point pays to a centre.
+type Objective int
+
+const (
+	// KMeans pays wᵢ‖xᵢ − c‖².
+	KMeans Objective = iota
+	// Euclidean pays wᵢ‖xᵢ − c‖.
+	Euclidean
+	// Pairwise pays m·wᵢ‖xᵢ − c‖², where m is the cluster's weight.
+	Pairwise
+	// GreatCircle pays wᵢ times the angle between unit vectors.
+	GreatCircle
+)
+
+// Squared reports whether costs grow with the square of distance.
+func (o Objective) Squared() bool { return o == KMeans || o == Pairwise }
+
+// Distance turns a squared distance into the objective's own, or on the sphere into the chord.
+func (o Objective) Distance(squared float64) float64 {
+	if o.Squared() {
+		return squared
+	}
+	return math.Sqrt(squared)
+}
+
+// A Query asks for the greatest gain. All its numbers but regions' faces and shifts are finite.
+type Query struct {
+	Objective          Objective
+	D                  int
+	X, Weights, Prices []float64
+	Groups             [][]int // each item's points
+	Conflicts          [][]int // the items that each must avoid, in increasing order
+	Ration             *Ration // nil if a cluster may take any amount; never so for Pairwise
+	Regions            []Region
+
+	// A bound of Aim is good enough. If some centre gains more, then Step more than
+	// that is good enough, up to Limit.
+	Aim, Step, Limit float64
+}
+
+// A Ration is the range of a cluster's amount: its points, or for Pairwise their weight.
+type Ration struct {
+	Least, Most float64
+	Quantum     float64 // divides every amount, and sums of them are exact; or 0
+}
+
+// A Region adds Shift, which may be −Inf, to the gain of the centres with Lo ≤ c < Hi.
+type Region struct {
+	Lo, Hi []float64
+	Shift  float64
+}
+
+// The ways in which a search fails, beside the end of its context.
+var (
+	ErrExceeded = errors.New("a centre gains more than the limit")
+	ErrRounding = errors.New("rounding errors are too large to tell whether its prices hold")
+)
+
+// Dot returns a·b.
+func Dot(a, b []float64) (sum float64) {
+	b = b[:len(a)]
+	for j, v := range a {
+		sum += v * b[j]
+	}
+	return sum
+}
+
+// SquaredDistance returns ‖a − b‖².
+func SquaredDistance(a, b []float64) (sum float64) {
+	b = b[:len(a)]
+	for j, v := range a {
+		sum += (v - b[j]) * (v - b[j])
+	}
+	return sum
+}
+
+// addScaled adds scale·b to a.
+func addScaled(a []float64, scale float64, b []float64) {
+	b = b[:len(a)]
+	for j := range a {
+		a[j] += scale * b[j]
+	}
+}
+
+const block = 512
+
+// additions returns how many a piece passes through, in a sum of n by blocks.
+func additions(n int) float64 { return float64(min(n, block) + n/block + 1) }
+
+func clamp(v, lo, hi float64) float64 { return max(lo, min(v, hi)) }

@@ -1,0 +1,305 @@
+package gain
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/exactclust/exactclust/internal/parallel"
+)
+
+// The first splits on the way to a cell hand their halves to other threads, if copying is cheap.
+const mostForks, mostCopied = 8, 1 << 16
+
+// A search is a query laid out for its walkers.
+type search struct {
+	*Query
+	ctx    context.Context
+	team   *parallel.Team
+	failed atomic.Bool
+
+	rows   []float64 // price, weight and coordinates of each point, item by item
+	pieces []piece
+	rivals int     // how many items are in pieces; they lead every list of terms
+	fuzz   float64 // the relative error of one term
+}
+
+// A cell is the centres with lo ≤ c < hi, and the amounts from least to most.
+type cell struct {
+	lo, hi      []float64
+	least, most float64
+	terms       []term // those that still matter; its parts may reorder them
+	fold        fold
+	peak        []float64 // a guess at the best centre
+	level       float64   // a guess at θ
+	forks       int
+}
+
+// An estimate is a bound on a cell's gain.
+type estimate struct {
+	upper  float64 // margin included
+	margin float64
+	near   float64 // about what the cell's peak gains; it only guides the search
+}
+
+// A walker searches cells depth first.
+type walker struct {
+	*search
+	aim float64
+
+	// The present cell is within half of middle, and lo ≤ c − middle ≤ hi.
+	middle, half, lo, hi []float64
+	blame                []float64 // each axis's part in the bound's error, and then the amount's
+	sum, part            quadratic
+	star                 *Star
+	models               []float64
+	ranked               []ranked
+}
+
+// Greatest returns a bound on the gain of every centre that a best cluster could have:
+// those on the sphere, or else in the box around the points. It is −Inf if there is none.
+func Greatest(ctx context.Context, team *parallel.Team, q *Query) (float64, error) {
+	s := &search{Query: q, ctx: ctx, team: team, rows: make([]float64, 0, len(q.Weights)*(q.D+2))}
+	root := &cell{
+		lo: slices.Clone(q.X[:q.D]), hi: slices.Clone(q.X[:q.D]), peak: slices.Clone(q.X[:q.D]),
+		fold: newFold(q.D), terms: make([]term, 0, len(q.Groups)),
+	}
+	largest := 0
+	for _, item := range s.order() {
+		t := term{from: len(s.rows)}
+		for _, i := range q.Groups[item] {
+			s.rows = append(append(s.rows, q.Prices[i], q.Weights[i]), q.X[i*q.D:][:q.D]...)
+			for j, v := range q.X[i*q.D:][:q.D] {
+				root.lo[j], root.hi[j] = min(root.lo[j], v), max(root.hi[j], v)
+			}
+			if q.Objective == Pairwise {
+				t.size += q.Weights[i]
+			} else {
+				t.size++
+			}
+		}
+		t.to, largest = len(s.rows), max(largest, len(q.Groups[item]))
+		root.terms = append(root.terms, t)
+	}
+	s.fuzz = float64(2*q.D+2*largest+24) * Epsilon
+	for j := range q.D {
+		if q.Objective == GreatCircle {
+			root.lo[j], root.hi[j] = -1, 1
+		}
+		root.hi[j] = above(root.hi[j])
+	}
+	if q.Ration != nil {
+		root.least, root.most = q.Ration.Least, q.Ration.Most
+	}
+	bound, err := s.newWalker(q.Aim).visit(root)
+	return bound, cmp.Or(err, ctx.Err())
+}
+
+// above returns a number just over v that is not subnormal, since those are slow.
+func above(v float64) float64 { return math.Nextafter(v+0x1p-500, math.Inf(1)) }
+
+func (s *search) newWalker(aim float64) *walker {
+	row := func() []float64 { return make([]float64, s.D) }
+	return &walker{
+		search: s, aim: aim, middle: row(), half: row(), lo: row(), hi: row(), blame: make([]float64, s.D+1),
+		sum: quadratic{slope: row()}, part: quadratic{slope: row()}, star: NewStar(s.D, 0),
+	}
+}
+
+// clone copies all of a cell but its terms.
+func (c *cell) clone() *cell {
+	d, twin := len(c.lo), *c
+	all := slices.Concat(c.lo, c.hi, c.peak, c.fold.slope, c.fold.about)
+	twin.lo, twin.hi, twin.peak, twin.fold.slope, twin.fold.about = all[:d], all[d:2*d], all[2*d:3*d], all[3*d:4*d], all[4*d:]
+	return &twin
+}
+
+// visit returns a bound on a cell's gain, shifts included.
+func (w *walker) visit(c *cell) (float64, error) {
+	if w.failed.Load() || w.ctx.Err() != nil {
+		return math.Inf(1), w.ctx.Err() // the walker that failed has its own error
+	}
+	shift, cut := w.shift(c)
+	if math.IsInf(shift, -1) || w.Objective == GreatCircle && !meetsSphere(c) {
+		return math.Inf(-1), nil
+	}
+	e := w.bound(c, w.aim-shift)
+	upper := e.upper + shift + 4*Epsilon*math.Abs(e.upper)
+	if upper <= w.aim {
+		return upper, nil
+	}
+	if axis, at := w.worstAxis(c); axis >= 0 && cut.doubt <= math.Abs(e.upper-e.near) {
+		cut.axis, cut.at = axis, at
+	}
+	if cut.axis < 0 {
+		return upper, w.concede(upper, e.margin)
+	}
+	if e.near+shift-cut.doubt+2*e.margin > w.aim {
+		if err := w.probe(c); err != nil || upper <= w.aim {
+			return upper, err
+		}
+	}
+	return w.split(c, cut.axis, cut.at)
+}
+
+// bound estimates a cell's gain before shifts. It may stop early at a bound that is enough.
+func (w *walker) bound(c *cell, enough float64) estimate {
+	for j, lo := range c.lo {
+		w.middle[j] = (lo + c.hi[j]) / 2
+		w.lo[j], w.hi[j] = lo-w.middle[j], c.hi[j]-w.middle[j]
+		w.half[j] = max(-w.lo[j], w.hi[j]) * (1 + 4*Epsilon)
+	}
+	clear(w.blame)
+	if w.Objective == Pairwise {
+		return w.boundPairwise(c, enough)
+	}
+	e := w.boundConstant(c, enough)
+	if e.upper > enough && c.level != 0 {
+		if tilted := w.boundTilted(c); tilted.upper < e.upper {
+			return tilted
+		}
+	}
+	return e
+}
+
+// probe tries a cell's peak alone, so that an aim that cannot be met is given up at once.
+func (w *walker) probe(c *cell) error {
+	point := c.clone()
+	for j, v := range c.peak {
+		if point.lo[j] = v; v == c.hi[j] {
+			point.lo[j] = max(c.lo[j], math.Nextafter(v-0x1p-500, math.Inf(-1)))
+		}
+		point.hi[j] = above(point.lo[j])
+	}
+	if w.Objective == Pairwise {
+		point.least, _ = w.Ration.around((c.least + c.most) / 2)
+		point.most = point.least
+	}
+	_, err := w.visit(point)
+	return err
+}
+
+// concede raises the aim above the bound of a cell that is too small to split.
+func (w *walker) concede(upper, margin float64) error {
+	if upper <= w.Limit {
+		w.aim = min(w.Limit, upper+margin+w.Step)
+		return nil
+	}
+	if w.failed.Store(true); upper-2*margin > w.Limit {
+		return ErrExceeded
+	}
+	return ErrRounding
+}
+
+// A face is a region's side that cuts through a cell. Its axis is −1 if there is none.
+type face struct {
+	axis  int
+	at    float64
+	doubt float64 // the shift that is unsettled until we cut there
+}
+
+// shift returns the most that regions add to a cell's gain, and the face that matters most.
+func (w *walker) shift(c *cell) (shift float64, worst face) {
+	worst.axis = -1
+	magnitude := 0.0
+	for _, r := range w.Regions {
+		cut, meets := r.cut(c)
+		if !meets {
+			continue
+		}
+		if cut.axis >= 0 && math.Abs(r.Shift) > worst.doubt {
+			worst, worst.doubt = cut, math.Abs(r.Shift)
+		}
+		if cut.axis < 0 && math.IsInf(r.Shift, -1) {
+			return r.Shift, worst
+		}
+		if cut.axis < 0 || r.Shift > 0 {
+			shift, magnitude = shift+r.Shift, magnitude+math.Abs(r.Shift)
+		}
+	}
+	return shift + float64(len(w.Regions)+2)*Epsilon*magnitude, worst
+}
+
+// cut returns the face that takes most off a cell.
+func (r *Region) cut(c *cell) (cut face, meets bool) {
+	cut.axis = -1
+	most := 0.0
+	for j, lo := range c.lo {
+		if c.hi[j] <= r.Lo[j] || lo >= r.Hi[j] {
+			return cut, false
+		}
+		if outside := r.Lo[j] - lo; outside > most {
+			cut.axis, cut.at, most = j, r.Lo[j], outside
+		}
+		if outside := c.hi[j] - r.Hi[j]; outside > most {
+			cut.axis, cut.at, most = j, r.Hi[j], outside
+		}
+	}
+	return cut, true
+}
+
+// worstAxis returns the axis most to blame that can still be halved, or −1. Axis D is the amount.
+func (w *walker) worstAxis(c *cell) (axis int, at float64) {
+	axis = -1
+	for j, middle := range w.middle {
+		if c.lo[j] < middle && middle < c.hi[j] && w.half[j] > 0x1p-499 &&
+			(axis < 0 || w.blame[j] > w.blame[axis] || w.blame[j] == w.blame[axis] && w.half[j] > w.half[axis]) {
+			axis, at = j, middle
+		}
+	}
+	if middle := (c.least + c.most) / 2; w.Objective == Pairwise && c.least < middle && middle < c.most && (axis < 0 || w.blame[w.D] > w.blame[axis]) {
+		return w.D, middle
+	}
+	return axis, at
+}
+
+// blameWidth shares an error among the axes by their squared widths.
+func (w *walker) blameWidth(amount float64) {
+	if amount /= Dot(w.half, w.half); amount > 0 {
+		for j, h := range w.half {
+			w.blame[j] += amount * h * h
+		}
+	}
+}
+
+// around returns the greatest possible amount up to m, and the least from there on.
+func (r *Ration) around(m float64) (below, above float64) {
+	if r.Quantum == 0 {
+		return m, m
+	}
+	below = math.Floor(m/r.Quantum) * r.Quantum
+	return below, below + r.Quantum
+}
+
+// split visits a cell's two halves.
+func (w *walker) split(c *cell, axis int, at float64) (float64, error) {
+	first, second := c.clone(), c
+	if axis == w.D {
+		first.most, second.least = w.Ration.around(at)
+	} else {
+		first.hi[axis], second.lo[axis] = at, at
+		if c.peak[axis] >= at {
+			first, second = second, first
+		}
+	}
+	if w.team != nil && c.forks < mostForks && len(c.terms) <= mostCopied {
+		return w.fork(first, second)
+	}
+	a, err := w.visit(first)
+	if err != nil {
+		return a, err
+	}
+	b, err := w.visit(second)
+	return max(a, b), err
+}
+
+func (w *walker) fork(first, second *cell) (float64, error) {
+	first.forks, second.forks, second.terms = first.forks+1, second.forks+1, slices.Clone(second.terms)
+	cells, walkers := [2]*cell{first, second}, [2]*walker{w, w.newWalker(w.aim)}
+	var bounds [2]float64
+	var errs [2]error
+	w.team.For(2, func(i int) { bounds[i], errs[i] = walkers[i].visit(cells[i]) })
+	return max(bounds[0], bounds[1]), cmp.Or(errs[0], errs[1])
+}

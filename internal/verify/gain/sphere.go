@@ -1,0 +1,99 @@
+package gain
+
+import "math"
+
+// On the sphere, a cell stands for the unit vectors inside it. The arc over a chord ρ is
+// F(ρ) = 2·asin(ρ/2), which is convex and increasing, so it lies above its tangent at any ρ₀.
+// That turns arcs into straight distances with slightly greater weights.
+
+// Blur is the farthest that a computed unit vector lies from the true one. The angles are off
+// by at most 2·ε of themselves, which makes 10ε in all, and a sine or cosine by at most 2ε.
+const Blur = 20 * Epsilon
+
+// longestChord keeps F′ finite next to the antipode.
+const longestChord = 2 - 0x1p-20
+
+func arcOver(chord float64) float64 { return 2 * asin(clamp(chord/2, 0, 1)) }
+
+// asin keeps its digits next to 1, which math.Asin does not.
+func asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
+
+// alongChord returns numbers such that a point's term is at most price − pull·‖x − c‖, with
+// equality at about the offset z, and the magnitude that this adds to that of the plain term.
+func (w *walker) alongChord(at int, z []float64) (price, pull, magnitude float64) {
+	price, pull = w.rows[at], w.rows[at+1]
+	if w.Objective != GreatCircle {
+		return price, pull, 0
+	}
+	squared := 0.0
+	for j, x := range w.rows[at+2:][:3] {
+		squared += (x - w.middle[j] - z[j]) * (x - w.middle[j] - z[j])
+	}
+	// A steep tangent is poor on a wide cell.
+	half := clamp(math.Sqrt(squared), 0, max(1, min(longestChord, 2-Dot(w.half, w.half)))) / 2
+	cosine := math.Sqrt((1 - half) * (1 + half))
+	slope := 1 / cosine
+	intercept := 2*(math.Atan2(half, cosine)-slope*half) - slope*Blur
+	return price - pull*intercept, pull * slope, pull * math.Abs(intercept)
+}
+
+func meetsSphere(c *cell) bool {
+	near, far := 0.0, 0.0
+	for j, lo := range c.lo {
+		least, most := max(0, lo, -c.hi[j]), max(-lo, c.hi[j])
+		near, far = near+least*least, far+most*most
+	}
+	return near <= 1+8*Epsilon && far >= 1-8*Epsilon
+}
+
+// Normalize makes z a unit vector.
+func Normalize(z []float64) {
+	if Dot(z, z) < 0x1p-200 {
+		z[0] = 1
+	}
+	length := math.Sqrt(Dot(z, z))
+	for j := range z {
+		z[j] /= length
+	}
+}
+
+// placeOnSphere moves z to a nearby unit vector, in a box if it can.
+func placeOnSphere(z, lo, hi []float64) {
+	Normalize(z)
+	for j, v := range z {
+		z[j] = clamp(v, lo[j], hi[j])
+	}
+	// Mend the length with the largest coordinate that has room.
+	for range 3 {
+		excess, best, to := Dot(z, z)-1, -1, 0.0
+		for j, v := range z {
+			wanted := clamp(math.Copysign(math.Sqrt(max(0, v*v-excess)), v), lo[j], hi[j])
+			if wanted != v && (best < 0 || math.Abs(v) > math.Abs(z[best])) {
+				best, to = j, wanted
+			}
+		}
+		if best < 0 || math.Abs(excess) <= 4*Epsilon {
+			return
+		}
+		z[best] = to
+	}
+}
+
+// flatten implements domain.
+func (w *walker) flatten(force, z []float64) {
+	if w.Objective == GreatCircle {
+		up := []float64{w.middle[0] + z[0], w.middle[1] + z[1], w.middle[2] + z[2]}
+		Normalize(up)
+		addScaled(force, -Dot(force, up), up)
+	}
+}
+
+// highestOnSphere bounds a linear function over the cell's unit vectors. There we may
+// subtract any multiple ρ of (‖middle + v‖² − 1)/2, and we take the one that flattens it.
+func (w *walker) highestOnSphere(q *quadratic) float64 {
+	squared := Dot(w.middle, w.middle)
+	rho := Dot(q.slope, w.middle) / max(squared, 0.25)
+	flat := quadratic{q.value - rho*(squared-1)/2, rho / 2, []float64{q.slope[0], q.slope[1], q.slope[2]}}
+	addScaled(flat.slope, -rho, w.middle)
+	return flat.peak(w.lo, w.hi, nil) + 8*Epsilon*math.Abs(rho)*(1+4*w.extent()*(1+w.extent()))
+}

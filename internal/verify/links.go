@@ -1,0 +1,106 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/proof"
+)
+
+// groups are the sets that must-links make of the points, numbered by their first points.
+type groups struct {
+	of        []int   // each point's group
+	members   [][]int // each group's points
+	conflicts [][]int // the groups that each must avoid, in increasing order
+}
+
+// groupsUnder applies the problem's links and a path's. Points count as first in the
+// given order, or their own if that is nil.
+func (p *instance) groupsUnder(path []proof.Decision, order []int) *groups {
+	together, apart := proof.Links(path)
+	if order == nil {
+		order = upTo(p.n)
+	}
+	leader := upTo(p.n)
+	find := func(i int) int {
+		for ; leader[i] != i; i = leader[i] {
+			leader[i] = leader[leader[i]]
+		}
+		return i
+	}
+	for _, pair := range append(together, p.together...) {
+		a, b := find(pair[0]), find(pair[1])
+		leader[a] = b
+	}
+	g, count := &groups{of: slices.Repeat([]int{-1}, p.n)}, 0
+	for _, i := range order {
+		root := find(i)
+		if g.of[root] < 0 {
+			g.of[root] = count
+			count++
+		}
+		g.of[i] = g.of[root]
+	}
+	g.members, g.conflicts = membersOf(g.of, count), make([][]int, count)
+	for _, pair := range append(apart, p.apart...) {
+		a, b := g.of[pair[0]], g.of[pair[1]]
+		g.conflicts[a], g.conflicts[b] = append(g.conflicts[a], b), append(g.conflicts[b], a)
+	}
+	for _, others := range g.conflicts {
+		slices.Sort(others)
+	}
+	return g
+}
+
+// impossible reports whether arithmetic alone shows that no clustering keeps the groups.
+func (p *instance) impossible(g *groups) bool {
+	room := min(p.maxSize, p.n-(p.k-1)*p.minSize)
+	for group, members := range g.members {
+		if len(members) > room || slices.Contains(g.conflicts[group], group) {
+			return true
+		}
+	}
+	return len(g.members) < p.k || p.k*p.maxSize < p.n
+}
+
+// breach says which constraint labels from 0 to k−1 break, or returns nil.
+func (p *instance) breach(labels []int) error {
+	for label, members := range membersOf(labels, p.k) {
+		if len(members) < p.minSize || len(members) > p.maxSize {
+			return invalid("cluster %d has %d rows, but must have from %d to %d", label, len(members), p.minSize, p.maxSize)
+		}
+	}
+	for _, pair := range p.together {
+		if labels[pair[0]] != labels[pair[1]] {
+			return invalid("its labels part rows %d and %d, which must link", pair[0], pair[1])
+		}
+	}
+	for _, pair := range p.apart {
+		if labels[pair[0]] == labels[pair[1]] {
+			return invalid("its labels join rows %d and %d, which cannot link", pair[0], pair[1])
+		}
+	}
+	return nil
+}
+
+// membersOf lists the points that have each label.
+func membersOf(labels []int, count int) [][]int {
+	sizes, members, free := make([]int, count), make([][]int, count), make([]int, len(labels))
+	for _, label := range labels {
+		sizes[label]++
+	}
+	for label, size := range sizes {
+		members[label], free = free[:0:size], free[size:]
+	}
+	for i, label := range labels {
+		members[label] = append(members[label], i)
+	}
+	return members
+}
+
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}

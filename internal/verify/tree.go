@@ -1,0 +1,165 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/exactclust/exactclust/internal/proof"
+)
+
+// A job is a certificate, and the leaves that use it under the same decisions.
+type job struct {
+	certificate *proof.Certificate
+	leaves      []int
+}
+
+// leafBounds checks that a tree covers every clustering of p, and returns a bound for each
+// leaf. It aims at the leaf's claim, or at enough if that is less.
+func (c *checker) leafBounds(p *instance, t *proof.Tree, enough float64) ([]float64, error) {
+	if len(t.Leaves) == 0 {
+		return nil, nil
+	}
+	if err := checkFrame(p, t.Frame); err != nil {
+		return nil, err
+	}
+	var jobs []*job
+	if err := cover(p, t.Leaves, upTo(len(t.Leaves)), 0, &jobs); err != nil {
+		return nil, err
+	}
+	framed := sync.OnceValue(func() *frame { return newFrame(p, t.Frame) })
+
+	each, bounds, errs := *c, make([]float64, len(t.Leaves)), make([]error, len(jobs))
+	var giveUp context.CancelFunc
+	each.ctx, giveUp = context.WithCancel(c.ctx)
+	defer giveUp()
+	c.team.For(len(jobs), func(at int) {
+		certificate, first := jobs[at].certificate, jobs[at].leaves[0]
+		aim := min(certificate.Bound, enough, p.ceiling())
+		bound, err := each.certified(p, framed, t.Leaves[first].Path[:certificate.Depth], certificate, aim)
+		if err == nil && !(bound >= aim-c.allowance) {
+			err = invalid("its evidence falls short of its bound by %.2g of it", 1-bound/aim)
+		}
+		if err != nil && each.ctx.Err() == nil {
+			errs[at] = fmt.Errorf("%w (leaf %d)", err, first)
+		}
+		if errors.Is(err, ErrInvalid) {
+			giveUp()
+		}
+		for _, leaf := range jobs[at].leaves {
+			bounds[leaf] = max(bound, 0)
+		}
+	})
+	if at := slices.IndexFunc(errs, func(err error) bool { return errors.Is(err, ErrInvalid) }); at >= 0 {
+		return nil, errs[at]
+	}
+	if err := cmp.Or(append(errs, each.stopped())...); err != nil {
+		return nil, cmp.Or(c.stopped(), err)
+	}
+	return bounds, nil
+}
+
+// cover checks that the leaves among, which agree on their first depth decisions,
+// cover every way on from there. It gathers their certificates.
+func cover(p *instance, leaves []*proof.Leaf, among []int, depth int, jobs *[]*job) error {
+	var sides [2][]int
+	first, here := leaves[among[0]].Path, map[*proof.Certificate]*job{}
+	for _, at := range among {
+		path, certificate := leaves[at].Path, leaves[at].Certificate
+		if certificate != nil && (certificate.Depth < 0 || certificate.Depth > len(path) || math.IsNaN(certificate.Bound)) {
+			return invalid("the certificate of leaf %d does not fit its path", at)
+		}
+		if certificate != nil && certificate.Depth == depth {
+			if here[certificate] == nil {
+				here[certificate] = &job{certificate: certificate}
+				*jobs = append(*jobs, here[certificate])
+			}
+			here[certificate].leaves = append(here[certificate].leaves, at)
+		}
+		switch {
+		case len(path) == depth && len(among) == 1:
+			return nil
+		case len(path) == depth:
+			return invalid("leaf %d overlaps another", at)
+		case !p.allows(path[depth]):
+			return invalid("decision %d on the path of leaf %d is malformed", depth, at)
+		case follows(path[depth], first[depth]):
+			sides[0] = append(sides[0], at)
+		case opposes(path[depth], first[depth]):
+			sides[1] = append(sides[1], at)
+		default:
+			return invalid("leaves %d and %d part at decisions that are not opposites, which leaves a case out", among[0], at)
+		}
+	}
+	if sides[1] == nil {
+		return invalid("a leaf is missing: none takes the other side of decision %d on the path of leaf %d", depth, among[0])
+	}
+	for _, side := range sides {
+		if err := cover(p, leaves, side, depth+1, jobs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *instance) allows(d proof.Decision) bool {
+	if d.Kind == proof.Together || d.Kind == proof.Apart {
+		return p.holds(d.Pair)
+	}
+	return d.Count >= 0 && d.Count <= p.n+1 && len(d.Lo) == p.d && len(d.Hi) == p.d &&
+		within(d.Lo, math.Inf(-1), math.Inf(1)) && within(d.Hi, math.Inf(-1), math.Inf(1))
+}
+
+func follows(a, b proof.Decision) bool { return a.Kind == b.Kind && a.Count == b.Count && alike(a, b) }
+
+// opposes reports whether every clustering obeys exactly one of two decisions.
+func opposes(a, b proof.Decision) bool {
+	if a.Kind > b.Kind {
+		a, b = b, a
+	}
+	return alike(a, b) && (a.Kind == proof.Together && b.Kind == proof.Apart ||
+		a.Kind == proof.AtMost && b.Kind == proof.AtLeast && b.Count == a.Count+1)
+}
+
+func alike(a, b proof.Decision) bool {
+	return a.Pair == b.Pair && slices.Equal(a.Lo, b.Lo) && slices.Equal(a.Hi, b.Hi)
+}
+
+// certified returns a lower bound on the clusterings that obey a path. It may stop once that reaches aim.
+func (c *checker) certified(p *instance, framed func() *frame, path []proof.Decision, evidence *proof.Certificate, aim float64) (float64, error) {
+	switch {
+	case aim <= 0 || c.ctx.Err() != nil:
+		return 0, c.stopped()
+	case evidence.Prices != nil:
+		return c.priceBound(p, framed(), path, evidence.Prices, aim)
+	case evidence.Line != nil:
+		return c.lineBound(p, evidence.Line.Price)
+	case evidence.Exhaustive != nil:
+		return c.exhaustiveBound(p, path, evidence.Exhaustive, aim)
+	case evidence.Semidefinite != nil || evidence.Subsets != nil:
+		return 0, fmt.Errorf("%w: semidefinite certificates cannot be checked", ErrUndecided)
+	}
+	return c.forcedBound(p, path)
+}
+
+// forcedBound bounds a path that allows one clustering at most.
+func (c *checker) forcedBound(p *instance, path []proof.Decision) (float64, error) {
+	g := p.groupsUnder(path, nil)
+	labels := g.of
+	switch {
+	case p.impossible(g):
+		return math.Inf(1), nil
+	case p.k == 1:
+		labels = make([]int, p.n)
+	case len(g.members) > p.k:
+		return 0, invalid("it gives no evidence, though more than one clustering is left")
+	}
+	if p.breach(labels) != nil {
+		return math.Inf(1), nil
+	}
+	return c.leastCost(p, membersOf(labels, p.k))
+}

@@ -1,0 +1,135 @@
+package exactclust
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/exactclust/exactclust/internal/parallel"
+	"github.com/exactclust/exactclust/internal/proof"
+	"github.com/exactclust/exactclust/internal/verify"
+)
+
+// A Proof is the evidence for a result's cost and lower bound, which [Verify] checks.
+// The proof of an unfinished search is also its checkpoint: see Options.Resume.
+type Proof struct {
+	// Reading tells the command how to read the proof's table from a file. The library only stores it.
+	Reading Reading
+
+	content proof.Proof
+}
+
+// A Reading holds the input flags of the command. Its fields are Columns, Weights, Header,
+// NoHeader, DropMissing, Standardize, Sheet, Skip, Separator and Decimal.
+type Reading = proof.Reading
+
+// Every error of Verify wraps one of these.
+var (
+	// ErrInvalidProof says that a proof is false, malformed, or about another problem.
+	ErrInvalidProof = verify.ErrInvalid
+	// ErrUndecided says that a check ended before it could tell.
+	ErrUndecided = verify.ErrUndecided
+)
+
+// ReadProof reads what [Proof.Write] wrote, in this version or an earlier one. The
+// source need not be trusted. Only the file's form is checked.
+func ReadProof(r io.Reader) (*Proof, error) {
+	content, err := proof.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	return &Proof{Reading: content.Reading, content: *content}, nil
+}
+
+// Write writes the proof in the format of docs/proof-format.md.
+func (p *Proof) Write(w io.Writer) error {
+	content := p.content
+	content.Reading = p.Reading
+	return proof.Write(w, &content)
+}
+
+// Problem returns the problem that the proof is about. A proof holds only a digest
+// of the Points and Weights, so those are nil.
+func (p *Proof) Problem() Problem {
+	asked := p.content.Problem
+	return Problem{
+		K: asked.K, Objective: Objective(asked.Objective), Geo: asked.Geo, MinSize: asked.MinSize, MaxSize: asked.MaxSize,
+		MustLink: slices.Clone(asked.MustLink), CannotLink: slices.Clone(asked.CannotLink),
+	}
+}
+
+// A Verification is what the checker has proved for itself.
+type Verification struct {
+	// Labels is the proof's clustering, which meets the constraints. It is nil if the search had found none.
+	Labels []int
+	// Cost is that of Labels, rounded up, or +Inf.
+	Cost float64
+	// No clustering costs less than LowerBound.
+	LowerBound float64
+	Gap        float64
+}
+
+// VerifyOptions control a check. The zero value is ready to use.
+type VerifyOptions struct {
+	// Threads is the most threads to use. Zero means one for each processor.
+	Threads int
+}
+
+// Verify checks that a proof holds for a problem, with code that shares no logic with
+// the solver. A hostile proof can make that take any time, so give the context a deadline.
+func Verify(ctx context.Context, p Problem, evidence *Proof, options VerifyOptions) (Verification, error) {
+	if err := evidence.concerns(&p); err != nil {
+		return Verification{}, err
+	}
+	team := parallel.NewTeam(max(options.Threads, 0))
+	defer team.Close()
+	proved, err := verify.Check(ctx, team, p.Points, p.Weights, &evidence.content)
+	if err != nil {
+		return Verification{}, err
+	}
+	return Verification{
+		Labels: slices.Clone(evidence.content.Claim.Labels),
+		Cost:   proved.Cost, LowerBound: proved.LowerBound, Gap: relativeGap(proved.Cost, proved.LowerBound),
+	}, nil
+}
+
+// stated returns the problem as a proof records it.
+func (p *Problem) stated() proof.Problem {
+	return proof.Problem{
+		Objective: string(cmp.Or(p.Objective, KMeans)), Geo: p.Geo, K: p.K, MinSize: p.MinSize, MaxSize: p.MaxSize,
+		MustLink: slices.Clone(p.MustLink), CannotLink: slices.Clone(p.CannotLink),
+	}
+}
+
+// concerns returns an error unless the proof asks what a problem asks. The checker compares the numbers.
+func (p *Proof) concerns(other *Problem) error {
+	if p == nil {
+		return fmt.Errorf("%w: there is none; ask for one with Options.Proof", ErrInvalidProof)
+	}
+	var difference string
+	switch its, ours := p.content.Problem, other.stated(); {
+	case its.K != ours.K:
+		difference = fmt.Sprintf("its k is %d, not %d", its.K, ours.K)
+	case its.Objective != ours.Objective:
+		difference = fmt.Sprintf("its objective is %.20q, not %q", its.Objective, ours.Objective)
+	case its.Geo != ours.Geo:
+		difference = "only one of the two is on the globe"
+	case max(its.MinSize, 1) != max(ours.MinSize, 1) || its.MaxSize != ours.MaxSize:
+		difference = "its size limits differ"
+	case !slices.Equal(sortedLinks(its.MustLink), sortedLinks(ours.MustLink)) || !slices.Equal(sortedLinks(its.CannotLink), sortedLinks(ours.CannotLink)):
+		difference = "its links differ"
+	default:
+		return nil
+	}
+	return fmt.Errorf("%w: it is about another problem: %s", ErrInvalidProof, difference)
+}
+
+func sortedLinks(links [][2]int) (sorted [][2]int) {
+	for _, pair := range links {
+		sorted = append(sorted, [2]int{min(pair[0], pair[1]), max(pair[0], pair[1])})
+	}
+	slices.SortFunc(sorted, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+	return slices.Compact(sorted)
+}
