@@ -144,7 +144,7 @@ func (t *task) pace() pool.Pace {
 	t.lastGap = gap
 	if t.parent != nil {
 		// A new decision jolts the prices, and a stiff penalty would make them overshoot.
-		gap = max(gap, math.Ldexp(T("jolt", 0.004), -len(t.history)))
+		gap = max(gap, math.Ldexp(T("jolt", 0.008), -len(t.history)))
 	}
 	width := T("eps", 0.7) * math.Sqrt(gap) * t.narrowing
 	if !t.space.Objective.Squared() {
