@@ -2,9 +2,11 @@ package prices
 
 import (
 	"context"
+	"math"
 
 	"github.com/exactclust/exactclust/internal/heuristic"
 	"github.com/exactclust/exactclust/internal/prices/pool"
+	"github.com/exactclust/exactclust/internal/prices/space"
 	"github.com/exactclust/exactclust/internal/problem"
 	"github.com/exactclust/exactclust/internal/proof"
 	"github.com/exactclust/exactclust/internal/search"
@@ -51,12 +53,11 @@ func (b *Bounder) coarsePrices(ctx context.Context, best problem.Clustering) (po
 	p, labels := b.cells(best)
 	polish := heuristic.New(p, b.team).Polish
 	run := search.NewRun(p, b.team, max(T("cg", 0.1)*b.gap, T("cgm", 1e-6)))
-	run.Leaves = []*proof.Leaf{{}} // keeps the axes as they are
 	if !run.Offer(polish(ctx, labels), "") {
 		return b.firstPrices(best), 0.1
 	}
-	coarse := New(run, polish)
-	t, goal := coarse.Open(run.Leaves[0], nil).(*task), search.Goal{Best: run.Best, Cutoff: run.Cutoff()}
+	coarse := newBounder(run, space.Frame{}, polish)
+	t, goal := coarse.Open(&proof.Leaf{}, nil).(*task), search.Goal{Best: run.Best, Cutoff: run.Cutoff(), Allowance: math.Inf(1)}
 	for range coarseRounds {
 		if report := t.Step(ctx, goal); t.bound >= goal.Cutoff || report.Split != nil || t.exact && t.violation < 0.1*t.gap() && len(t.history) > 8 || ctx.Err() != nil {
 			break

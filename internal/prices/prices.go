@@ -24,6 +24,7 @@ package prices
 import (
 	"context"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/exactclust/exactclust/internal/parallel"
@@ -52,11 +53,23 @@ type Bounder struct {
 // New returns the price bound for a run that has an incumbent. It records its frame
 // in the run, unless the run's leaves already have one.
 func New(run *search.Run, polish Polisher) *Bounder {
-	frame := space.NewFrame(run.Problem, run.Frame)
-	if len(run.Leaves) == 0 {
-		frame = space.PrincipalFrame(run.Problem, run.Best.Cost, run.Gap)
-		run.Frame = frame.Frame
+	if Begun(run.Leaves) {
+		return newBounder(run, space.NewFrame(run.Problem, run.Frame), polish)
 	}
+	frame := space.PrincipalFrame(run.Problem, run.Best.Cost, run.Gap)
+	run.Frame = frame.Frame
+	return newBounder(run, frame, polish)
+}
+
+// Begun reports whether any leaf rests on prices or on counts, and so on a frame.
+func Begun(leaves []*proof.Leaf) bool {
+	return slices.ContainsFunc(leaves, func(leaf *proof.Leaf) bool {
+		return leaf.Certificate != nil && leaf.Certificate.Prices != nil ||
+			slices.ContainsFunc(leaf.Path, func(d proof.Decision) bool { return d.Lo != nil })
+	})
+}
+
+func newBounder(run *search.Run, frame space.Frame, polish Polisher) *Bounder {
 	s := space.New(run.Problem, frame, run.Team)
 	return &Bounder{
 		problem: run.Problem, space: s, boxes: boxes.NewSearcher(s, run.Team), team: run.Team, polish: polish, gap: run.Gap,

@@ -195,6 +195,8 @@ func (t *task) price(ctx context.Context, w *pool.Workspace, goal search.Goal, w
 		query.Threshold, query.Patience = finishing, 50
 		query.Level = min(level, finishing-1e-3*(goal.Best.Cost-goal.Cutoff)/k)
 	}
+	query.Budget = min(query.Budget, goal.Allowance)
+	query.Patience = min(query.Patience, goal.Allowance/query.Budget)
 	for b, count := range t.rules.Counts {
 		query.Shifts[b] = count.Sign * nu[b]
 	}

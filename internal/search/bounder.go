@@ -29,6 +29,8 @@ type Task interface {
 type Goal struct {
 	Best   problem.Clustering // the incumbent
 	Cutoff float64            // a bound this high finishes the node
+	// Allowance is the work after which a step should return, because a rival is waiting.
+	Allowance float64
 }
 
 // A Report is the outcome of a step. The task is over once the bound reaches the

@@ -43,6 +43,15 @@ type tree struct {
 // Branch runs best-first branch and bound until every leaf is finished or the
 // context ends. The run needs an incumbent.
 func Branch(ctx context.Context, run *Run, bounder Bounder, improve Improver) {
+	t, pacer := newTree(run, bounder), newPacer(improve)
+	for t.activate() && ctx.Err() == nil {
+		t.step(ctx, math.Inf(1))
+		pacer.keepUp(ctx, run, t.work)
+	}
+	t.publish()
+}
+
+func newTree(run *Run, bounder Bounder) *tree {
 	t := &tree{Run: run, bounder: bounder, finished: math.Inf(1)}
 	if len(run.Leaves) == 0 {
 		run.Leaves = []*proof.Leaf{{}}
@@ -50,14 +59,22 @@ func Branch(ctx context.Context, run *Run, bounder Bounder, improve Improver) {
 	for at, leaf := range run.Leaves {
 		heap.Push(&t.waiting, &node{leaf: leaf, at: at})
 	}
-	for nextHeuristic := firstHeuristic; t.activate() && ctx.Err() == nil; {
-		t.step(ctx)
-		if t.work >= nextHeuristic && !t.Closed() {
-			t.Offer(improve(ctx, t.Best, heuristicShare*t.work), "heuristic")
-			nextHeuristic = 2 * t.work
-		}
+	return t
+}
+
+// A pacer gives the heuristic its share of the work.
+type pacer struct {
+	improve Improver
+	due     float64
+}
+
+func newPacer(improve Improver) *pacer { return &pacer{improve, firstHeuristic} }
+
+func (p *pacer) keepUp(ctx context.Context, run *Run, work float64) {
+	if work >= p.due && !run.Closed() {
+		run.Offer(p.improve(ctx, run.Best, heuristicShare*work), "heuristic")
+		p.due = 2 * work
 	}
-	t.publish()
 }
 
 // activate fills the batch with the open nodes of least bound, and reports whether there are any.
@@ -125,8 +142,8 @@ func (t *tree) decide(leaf *proof.Leaf) bool {
 }
 
 // step advances every active node by one round, and merges the reports in order.
-func (t *tree) step(ctx context.Context) {
-	goal := Goal{Best: t.Best, Cutoff: t.Cutoff()}
+func (t *tree) step(ctx context.Context, allowance float64) {
+	goal := Goal{Best: t.Best, Cutoff: t.Cutoff(), Allowance: allowance}
 	reports := make([]Report, len(t.active))
 	t.Team.For(len(t.active), func(i int) {
 		n := t.active[i]

@@ -4,6 +4,7 @@ package solver
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/exactclust/exactclust/internal/heuristic"
 	"github.com/exactclust/exactclust/internal/problem"
@@ -22,27 +23,30 @@ type method struct {
 // name of the one that ran.
 func Solve(ctx context.Context, run *search.Run, name string) (string, error) {
 	p := run.Problem
-	if name == "auto" {
-		var reason string
-		name, reason = choose(p)
-		run.Tell(search.Event{Message: fmt.Sprintf("method %s: %s", name, reason)})
-	}
 	m, known := methods[name]
-	if !known {
-		return "", fmt.Errorf("unknown method %q: use auto, brute, disjunctive, prices, line, semidefinite or subsets", name)
+	if !known && name != "auto" {
+		return "", fmt.Errorf("unknown method %q: use auto, %s", name, strings.Join(Names(), ", "))
 	}
-	if err := m.refuses(p); err != nil {
-		return "", err
+	if known {
+		if err := m.refuses(p); err != nil {
+			return "", err
+		}
 	}
-	if p.K == p.N {
+	switch {
+	case p.K == p.N:
 		labels := make([]int, p.N)
 		for i := range labels {
 			labels[i] = i
 		}
 		run.Offer(p.Evaluate(labels), "one point each")
+		if !known {
+			name = "brute"
+		}
 		return name, nil
+	case known:
+		return name, m.solve(ctx, run)
 	}
-	return name, m.solve(ctx, run)
+	return auto(ctx, run)
 }
 
 // afterHeuristic starts a method with a good incumbent.

@@ -44,6 +44,9 @@ const (
 	firstHeuristic = 2e8
 )
 
+// Warning is what a run says when it does not expect to finish.
+const Warning = "this run is unlikely to close its gap: stop it at any time (Ctrl-C, or a time limit) to keep the best result"
+
 func leastSize(p *problem.Problem) int { return max(leastPoints, leastPerCluster*p.K) }
 
 // Refuses says why the method cannot take a problem, or returns nil.
@@ -74,7 +77,7 @@ func Solve(ctx context.Context, run *search.Run, searcher *heuristic.Searcher) {
 		semidefinite.Solve(ctx, run, searcher) // which needs no relaxation for one cluster
 		return
 	}
-	run.Tell(search.Event{Message: "this run is unlikely to close its gap: stop it at any time (Ctrl-C, or a time limit) to keep the best result"})
+	run.Tell(search.Event{Message: Warning})
 	s := &solver{Run: run, searcher: searcher, improveAt: firstHeuristic}
 	sets := divide(ctx, p, run.Best, leastSize(p))
 	if ctx.Err() != nil {

@@ -44,6 +44,25 @@ func PrincipalFrame(p *problem.Problem, cost, gap float64) Frame {
 	if p.D <= 2 || p.D > mostRotatedAxes || p.Objective == problem.GreatCircle {
 		return Frame{}
 	}
+	origin, scatter := scatterOf(p)
+	var eigen mat.EigenSym
+	if !eigen.Factorize(scatter, true) {
+		return Frame{}
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	axes := make([]float64, p.D*p.D)
+	for j := range p.D {
+		mat.Col(axes[j*p.D:][:p.D], p.D-1-j, &vectors) // widest first
+	}
+	if f := NewFrame(p, proof.Frame{Origin: origin, Axes: axes}); f.Restore(cost) >= cost*(1-frameShare*gap) {
+		return f
+	}
+	return Frame{}
+}
+
+// scatterOf returns the mean of the points, and the scatter of a sample of them about it.
+func scatterOf(p *problem.Problem) ([]float64, *mat.SymDense) {
 	origin, weight := make([]float64, p.D), 0.0
 	for i, w := range p.W {
 		kernel.Combine(origin, origin, w, p.Point(i))
@@ -61,20 +80,37 @@ func PrincipalFrame(p *problem.Problem, cost, gap float64) Frame {
 			kernel.Combine(row, row, p.W[i]*v, offset)
 		}
 	}
+	return origin, mat.NewSymDense(p.D, scatter)
+}
+
+// Dimensions estimates in how many directions the box search must split, which is
+// what its time grows with. An axis counts in full once its variance is a twentieth
+// of the given scatter, the k-means cost of a good clustering, and otherwise in
+// proportion to its width.
+func Dimensions(p *problem.Problem, scatter float64) float64 {
+	lo, hi := p.Extent()
+	varying := 0
+	for j := range lo {
+		if lo[j] < hi[j] {
+			varying++
+		}
+	}
+	if varying <= 2 || varying > mostRotatedAxes {
+		return float64(varying)
+	}
 	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(p.D, scatter), true) {
-		return Frame{}
+	origin, matrix := scatterOf(p)
+	if !eigen.Factorize(matrix, false) {
+		return float64(varying)
 	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	axes := make([]float64, p.D*p.D)
-	for j := range p.D {
-		mat.Col(axes[j*p.D:][:p.D], p.D-1-j, &vectors) // widest first
+	total, dimensions := 0.0, 0.0
+	for i, w := range p.W {
+		total += w * problem.SquaredDistance(p.Point(i), origin)
 	}
-	if f := NewFrame(p, proof.Frame{Origin: origin, Axes: axes}); f.Restore(cost) >= cost*(1-frameShare*gap) {
-		return f
+	for _, value := range eigen.Values(nil) {
+		dimensions += min(1, math.Sqrt(max(0, value)/mat.Trace(matrix)*total/(scatter/20)))
 	}
-	return Frame{}
+	return dimensions
 }
 
 // NewFrame measures what a change of axes costs on a problem.
