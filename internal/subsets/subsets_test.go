@@ -59,7 +59,7 @@ func TestBoundsGrowWellAboveZero(t *testing.T) {
 			defer team.Close()
 			p := blobs(objective)
 			ctx, stop := context.WithCancel(context.Background())
-			run, searcher := search.NewRun(p, team, 2*gap), heuristic.New(p, team)
+			run, searcher := search.NewRun(p, team, 1e-9), heuristic.New(p, team)
 			run.Best, _ = searcher.First(ctx)
 			var bounds []float64
 			run.Notify = func(e search.Event) {
@@ -72,7 +72,7 @@ func TestBoundsGrowWellAboveZero(t *testing.T) {
 			}
 			Solve(ctx, run, searcher)
 			stop()
-			if !run.Closed() || run.Bound > run.Best.Cost || len(slices.Compact(bounds)) < 3 {
+			if run.Bound < (1-gap)*run.Best.Cost || run.Bound > run.Best.Cost || len(slices.Compact(bounds)) < 3 {
 				t.Errorf("objective %d: bounds %v for cost %v", objective, bounds, run.Best.Cost)
 			}
 			if first == nil {
