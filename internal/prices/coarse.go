@@ -54,12 +54,12 @@ func (b *Bounder) coarsePrices(ctx context.Context, best problem.Clustering) (po
 	polish := heuristic.New(p, b.team).Polish
 	run := search.NewRun(p, b.team, max(T("cg", 0.1)*b.gap, T("cgm", 1e-6)))
 	if !run.Offer(polish(ctx, labels), "") {
-		return b.firstPrices(best), 0.1
+		return b.firstPrices(best), firstViolation
 	}
 	coarse := newBounder(run, space.Frame{}, polish)
 	t, goal := coarse.Open(&proof.Leaf{}, nil).(*task), search.Goal{Best: run.Best, Cutoff: run.Cutoff(), Allowance: math.Inf(1)}
 	for range coarseRounds {
-		if report := t.Step(ctx, goal); t.bound >= goal.Cutoff || report.Split != nil || t.exact && t.violation < 0.1*t.gap() && len(t.history) > 8 || ctx.Err() != nil {
+		if report := t.Step(ctx, goal); t.bound >= goal.Cutoff || report.Split != nil || report.Exhausted || t.exact && t.violation < 0.1*t.gap() && len(t.history) > 8 || ctx.Err() != nil {
 			break
 		}
 	}

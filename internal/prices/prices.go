@@ -23,7 +23,6 @@ package prices
 
 import (
 	"context"
-	"math"
 	"slices"
 	"sync"
 
@@ -87,7 +86,7 @@ func (b *Bounder) Width() int {
 
 // Open implements search.Bounder.
 func (b *Bounder) Open(leaf *proof.Leaf, warm any) search.Task {
-	t := &task{Bounder: b, leaf: leaf, rules: b.space.NewRules(b.problem, leaf.Path), bound: leaf.Bound(), own: math.Inf(-1)}
+	t := &task{Bounder: b, leaf: leaf, rules: b.space.NewRules(b.problem, leaf.Path), bound: leaf.Bound()}
 	t.parent, _ = warm.(*inheritance)
 	return t
 }

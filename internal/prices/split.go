@@ -51,7 +51,7 @@ func (t *task) strongest(ctx context.Context, w *pool.Workspace, decisions []pro
 			trial := pool.New(t.space, rules, t.pool.State, t.team)
 			value := 0.0
 			for round := range int(T("sbr", 2)) {
-				pace := t.pace()
+				pace := t.pace
 				pace.Gap, pace.Steps = max(pace.Gap, math.Ldexp(T("sbg", 0.002), -round)), int(T("sbs", 30))
 				hidden := trial.Improve(ctx, w, pace)
 				income, _ := trial.Income()

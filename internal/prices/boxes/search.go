@@ -43,6 +43,8 @@ const (
 	batchSize = 32
 	// A task works for between these many nanoseconds, then hands back its open boxes.
 	shortestTask, longestTask = 2e4, 4e6
+	// With this many times the centres wanted, the threshold starts to rise toward the best gain.
+	plenty, risePerSurplus = 3, 0.04
 )
 
 // A Query asks for a bound on every centre's gain.
@@ -54,20 +56,19 @@ type Query struct {
 	Level     float64 // centres that gain more than this are wanted
 	Threshold float64 // boxes whose bound is no higher need no splitting
 	Wanted    int     // once many more centres than this are found, the threshold rises
-	Budget    float64 // the work after which the search settles for a weaker bound
-	Patience  float64 // multiplies the budget while no centre is known to beat the threshold
 }
 
-// An Answer is the outcome of a search.
+// An Answer is what a search knows so far.
 type Answer struct {
 	Bound  float64 // no centre gains more
 	Margin float64 // how much of Bound allows for rounding
 	Found  []space.Candidate
+	Best   float64 // about the greatest gain among them, or else the level
 	Work   float64
-	Cut    bool // whether the budget or the context ended the search
+	Whole  bool // whether no box is left open
 }
 
-// A Searcher answers queries on one space, several at a time if need be.
+// A Searcher starts searches on one space, several at a time if need be.
 type Searcher struct {
 	space    *space.Space
 	team     *parallel.Team
@@ -89,48 +90,65 @@ type region struct {
 	bound       float64
 }
 
-// Search works on the open regions of highest bound, a batch at a time.
-func (s *Searcher) Search(ctx context.Context, q Query) Answer {
-	plan := s.prepare(q)
-	open := []region{{corners: slices.Concat(s.space.Root.Lo, s.space.Root.Hi), least: s.space.Least, most: s.space.Most, bound: math.Inf(1)}}
-	total, best := Answer{Bound: math.Inf(-1)}, q.Level
-	var outcomes [batchSize]outcome
-	for len(open) > 0 {
-		slices.SortStableFunc(open, func(a, b region) int { return cmp.Compare(a.bound, b.bound) })
-		budget := q.Budget
-		if best <= plan.Threshold {
-			budget *= q.Patience
+// A Search is the work on one query. It can pause, and has a valid bound at any time.
+type Search struct {
+	*Searcher
+	plan   *plan
+	open   []region // in order of bound
+	closed Answer   // for the regions that are not open
+}
+
+// Begin readies a search.
+func (s *Searcher) Begin(q Query) *Search {
+	root := region{corners: slices.Concat(s.space.Root.Lo, s.space.Root.Hi), least: s.space.Least, most: s.space.Most, bound: math.Inf(1)}
+	return &Search{Searcher: s, plan: s.prepare(q), open: []region{root}, closed: Answer{Bound: math.Inf(-1), Best: q.Level}}
+}
+
+// Run works on the open regions of highest bound until none is above the threshold,
+// the search's whole work passes the limit, or the context ends.
+func (s *Search) Run(ctx context.Context, limit float64) Answer {
+	highest := func() float64 {
+		if len(s.open) == 0 {
+			return math.Inf(-1)
 		}
-		highest := open[len(open)-1].bound
-		if total.Cut = highest > plan.Threshold && (total.Work > budget || ctx.Err() != nil); total.Cut || highest <= plan.Threshold {
-			total.Bound = max(total.Bound, highest)
-			break
-		}
-		batch := open[max(0, len(open)-batchSize):]
-		allowance := min(max(total.Work/batchSize, shortestTask), longestTask) + 20*float64(s.space.N*s.space.D/s.space.K)
-		if len(batch) < batchSize/4 && total.Work < batchSize*(shortestTask+float64(s.space.N)) {
-			allowance = 0 // fan out first
-		}
-		s.team.For(len(batch), func(i int) {
-			w := s.workers.Get().(*worker)
-			outcomes[i] = w.explore(ctx, plan, batch[i], allowance)
-			s.workers.Put(w)
-		})
-		open = open[:len(open)-len(batch)]
-		for _, o := range outcomes[:len(batch)] {
-			open, total.Found = append(open, o.open...), append(total.Found, o.Found...)
-			if total.Work += o.Work; o.Bound > total.Bound {
-				total.Bound, total.Margin = o.Bound, o.Margin
-			}
-			for _, c := range o.Found {
-				best = max(best, c.Gain)
-			}
-		}
-		if surplus := float64(len(total.Found)) / float64(q.Wanted); surplus > space.Tune("sur", 3) {
-			plan.Threshold = max(plan.Threshold, q.Level+min(space.Tune("surf", 0.04)*surplus, 2)*(best-q.Level))
+		return s.open[len(s.open)-1].bound
+	}
+	for highest() > s.plan.Threshold && s.closed.Work <= limit && ctx.Err() == nil {
+		s.runBatch(ctx)
+		if surplus := float64(len(s.closed.Found)) / float64(s.plan.Wanted); surplus > plenty {
+			s.plan.Threshold = max(s.plan.Threshold, s.plan.Level+min(risePerSurplus*surplus, 2)*(s.closed.Best-s.plan.Level))
 		}
 	}
-	return total
+	answer := s.closed
+	answer.Bound, answer.Whole = max(answer.Bound, highest()), highest() <= s.plan.Threshold
+	return answer
+}
+
+func (s *Search) runBatch(ctx context.Context) {
+	rest := max(0, len(s.open)-batchSize)
+	batch, total, n := s.open[rest:], &s.closed, s.space.N
+	// A task starts by gathering its points, so on many points it must last longer.
+	allowance := min(max(total.Work/batchSize, shortestTask), longestTask) + 20*float64(n*s.space.D/s.space.K)
+	if len(batch) < batchSize/4 && total.Work < batchSize*(shortestTask+float64(n)) {
+		allowance = 0 // fan out first
+	}
+	var outcomes [batchSize]outcome
+	s.team.For(len(batch), func(i int) {
+		w := s.workers.Get().(*worker)
+		outcomes[i] = w.explore(ctx, s.plan, batch[i], allowance)
+		s.workers.Put(w)
+	})
+	s.open = s.open[:rest]
+	for _, o := range outcomes[:len(batch)] {
+		s.open, total.Found = append(s.open, o.open...), append(total.Found, o.Found...)
+		if total.Work += o.Work; o.Bound > total.Bound {
+			total.Bound, total.Margin = o.Bound, o.Margin
+		}
+		for _, c := range o.Found {
+			total.Best = max(total.Best, c.Gain)
+		}
+	}
+	slices.SortStableFunc(s.open, func(a, b region) int { return cmp.Compare(a.bound, b.bound) })
 }
 
 // A plan is a query laid out for the kernels.

@@ -55,7 +55,7 @@ func PrincipalFrame(p *problem.Problem, cost, gap float64) Frame {
 	for j := range p.D {
 		mat.Col(axes[j*p.D:][:p.D], p.D-1-j, &vectors) // widest first
 	}
-	if f := NewFrame(p, proof.Frame{Origin: origin, Axes: axes}); f.Restore(cost) >= cost*(1-frameShare*gap) {
+	if f := NewFrame(p, proof.Frame{Origin: origin, Axes: axes}); f.Restore(cost) >= cost*(1-frameShare*max(gap, 1e-11)) {
 		return f
 	}
 	return Frame{}
