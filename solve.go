@@ -51,6 +51,7 @@ func solve(ctx context.Context, p Problem, options Options, hints [][]int) (Resu
 	if err := options.resumed[p.K].seed(run, prepared); err != nil {
 		return Result{}, err
 	}
+	run.DiscardEvidence = !options.Proof && options.Checkpoint == nil
 	recorder := newRecorder(&p, prepared, run)
 	recorder.checkpoint(ctx, options.Checkpoint)
 	start.seed(run, prepared)

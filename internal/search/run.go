@@ -18,6 +18,8 @@ type Run struct {
 	Gap     float64     // the relative gap asked for
 	Notify  func(Event) // may be nil
 	Hints   [][]int     // labels for the heuristic to start from; they need not be feasible
+	// DiscardEvidence says that no proof will be asked for, so certificates need only their bounds.
+	DiscardEvidence bool
 
 	Best  problem.Clustering // Labels is nil and Cost +Inf until a feasible clustering is found
 	Bound float64            // never above the optimum; +Inf once the problem is shown infeasible

@@ -64,7 +64,7 @@ func (d *descent) minimize(ctx context.Context, l *lagrangian, lengths []float64
 func (d *descent) precondition(l *lagrangian, lengths []float64) {
 	clear(d.diagonal)
 	kernel.BendTriangles(d.diagonal, l.nextCuts, l.cuts, l.bare, l.rank)
-	least := 1 / (l.penalty * float64(l.k))
+	least := 0.3 / (l.penalty * float64(l.k))
 	for a, weight := range l.weights {
 		row := l.row(d.diagonal, a)
 		for c, bend := range row {

@@ -21,7 +21,7 @@ const (
 // Ordinary rounds add cuts and move the multipliers, which raises the value that
 // the bound is heading for. But each move leaves noise in M, in proportion to the
 // penalty, and the bound trails the value by that noise. So once the value has passed
-// the target, finishing rounds hold the multipliers still and shrink the penalty.
+// the target, finishing rounds add no cuts and shrink the penalty.
 type pace struct {
 	penalty, ceiling float64 // times k
 	settled          bool

@@ -65,7 +65,9 @@ func Solve(ctx context.Context, run *search.Run, searcher *heuristic.Searcher) {
 		run.Raise(lower)
 		return
 	}
-	search.Branch(ctx, run, NewBounder(ctx, run.Problem, run.Team, run.Best, searcher.Polish), searcher.Improve)
+	b := NewBounder(ctx, run.Problem, run.Team, run.Best, searcher.Polish)
+	b.discardEvidence = run.DiscardEvidence
+	search.Branch(ctx, run, b, searcher.Improve)
 }
 
 // A Bounder bounds the nodes of one problem's tree.
@@ -75,6 +77,8 @@ type Bounder struct {
 	polish func(context.Context, []int) problem.Clustering
 	costs  []float64 // C for single points, as a packed triangle
 	scale  float64   // a clustering's cost, which the relaxation counts as 1
+
+	discardEvidence bool
 }
 
 // NewBounder prepares to bound a problem with at least two clusters, given a

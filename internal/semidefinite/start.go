@@ -77,9 +77,9 @@ type inheritance struct {
 	links  []link
 }
 
-// bequeath shares the state, whose multipliers must not move again, and returns about how many bytes it holds.
+// bequeath copies the state, and returns about how many bytes it holds.
 func (l *lagrangian) bequeath() (*inheritance, int) {
-	h := &inheritance{roots: l.roots, rank: l.rank, v: slices.Clone(l.v), floor: l.floor, cuts: l.cuts, links: l.links}
+	h := &inheritance{roots: l.roots, rank: l.rank, v: slices.Clone(l.v), floor: slices.Clone(l.floor), cuts: slices.Clone(l.cuts), links: slices.Clone(l.links)}
 	for _, members := range l.groups.Members {
 		h.firsts = append(h.firsts, members[0])
 	}

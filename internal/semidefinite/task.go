@@ -127,7 +127,7 @@ func (t *task) descend(ctx context.Context) (spectrum, bool) {
 	// New columns are short when the noise is low, and must not be dropped for that.
 	negligible := shortColumn * min(1, max(1e-6, 1e3*t.noise))
 	for half := 0; half < 2 && ctx.Err() == nil; half++ {
-		if half > 0 && t.pace.finishing == 0 {
+		if half > 0 {
 			l.updateMultipliers(ctx)
 		}
 		t.descent.minimize(ctx, l, l.reshape(t.columns, negligible))
@@ -180,6 +180,9 @@ func (t *task) try(ctx context.Context, multipliers *proof.Semidefinite) *proof.
 	}
 	if !ok {
 		return nil
+	}
+	if t.discardEvidence {
+		multipliers = nil
 	}
 	return &proof.Certificate{Bound: bound, Depth: len(t.leaf.Path), Semidefinite: multipliers}
 }

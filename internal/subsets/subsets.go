@@ -135,6 +135,9 @@ func (s *solver) bound(ctx context.Context, at int, points []int) float64 {
 	tolerance := min(0.03, max(0.002, 0.5*float64(q.K)/float64(q.N)))
 	c, work := semidefinite.Rough(ctx, q, s.Team, labels, tolerance)
 	if c != nil && c.Bound > total(s.held[at]) {
+		if s.DiscardEvidence {
+			c.Semidefinite = nil
+		}
 		s.held[at] = []proof.Subset{{Points: points, Bound: c.Bound, Semidefinite: c.Semidefinite}}
 	}
 	return work
@@ -159,7 +162,6 @@ func (s *solver) publish() {
 		c.Bound *= 2 * c.Bound / float64(s.Problem.K)
 	}
 	if c.Bound *= 1 - 16*problem.Epsilon; c.Bound > s.Bound {
-		s.Leaves = []*proof.Leaf{{Certificate: c}}
-		s.Raise(c.Bound)
+		s.Prove(c)
 	}
 }

@@ -66,7 +66,7 @@ func TestBoundsGrowWellAboveZero(t *testing.T) {
 				if len(bounds) == 0 && !strings.Contains(e.Message, "unlikely to close") {
 					t.Errorf("the first event is %+v, not a warning", e)
 				}
-				if bounds = append(bounds, run.Bound); len(run.Leaves) > 0 && len(run.Leaves[0].Certificate.Subsets) == 1 {
+				if bounds = append(bounds, run.Bound); run.Whole != nil && len(run.Whole.Subsets) == 1 {
 					stop()
 				}
 			}

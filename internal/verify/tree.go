@@ -140,8 +140,10 @@ func (c *checker) certified(p *instance, framed func() *frame, path []proof.Deci
 		return c.lineBound(p, evidence.Line.Price)
 	case evidence.Exhaustive != nil:
 		return c.exhaustiveBound(p, path, evidence.Exhaustive, aim)
-	case evidence.Semidefinite != nil || evidence.Subsets != nil:
-		return 0, fmt.Errorf("%w: semidefinite certificates cannot be checked", ErrUndecided)
+	case evidence.Semidefinite != nil:
+		return c.semidefiniteBound(p, path, evidence.Semidefinite)
+	case evidence.Subsets != nil:
+		return c.subsetsBound(p, evidence.Subsets)
 	}
 	return c.forcedBound(p, path)
 }

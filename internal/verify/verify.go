@@ -4,6 +4,7 @@
 //	instance.go, links.go, cluster.go   the problem, and the cost of the labels
 //	tree.go                             the leaves cover every case
 //	prices.go, and package gain         the price bound
+//	semidefinite.go, subsets.go         the semidefinite bound, and sums of it
 //	line.go, exhaustive.go              computations that are simply repeated
 //
 // Nothing in a proof is believed. Claimed bounds only tell the checker when it may
