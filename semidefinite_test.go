@@ -88,9 +88,11 @@ func TestFalseSemidefiniteProofsFail(t *testing.T) {
 		p.MustLink, p.CannotLink = [][2]int{{7, 8}, {8, 20}}, [][2]int{{3, 6}, {7, 10}}
 		checkFlaws(t, p, Options{Method: Semidefinite}, flaws)
 	}
-	checkFlaws(t, highBlobs(60, KMeans), Options{Method: Semidefinite, Gap: 0.2}, []flaw{
-		{"a raised trace price", indefinite, func(c *c) { c.Semidefinite.Trace += 0.1 * c.Bound }},
+	checkFlaws(t, highBlobs(60, KMeans), Options{Method: Semidefinite}, []flaw{
+		{"a raised trace price", indefinite, func(c *c) { c.Semidefinite.Trace += 1e-8 * c.Bound }},
 		{"no lift", indefinite, func(c *c) { clear(c.Semidefinite.Lift) }},
+	})
+	checkFlaws(t, highBlobs(60, KMeans), Options{Method: Semidefinite, Gap: 0.01}, []flaw{
 		{"a raised bound", "falls short", func(c *c) { c.Bound *= 1 + 1e-8 }},
 	})
 }
