@@ -19,12 +19,14 @@ const (
 	mostBoxAxes = 6
 	// Centres further from a cube's middle than this many radii are too far to matter.
 	boxHorizon = 8
+	// Centres within this many radii of each other stand for the same cluster.
+	neighbourhood = 0.3
 )
 
 var (
-	moveCap   = T("mcap", 1)
-	movePower = T("mpow", 2)
-	balance   = T("bal", 2)
+	refinedBoxes = 4
+	// Moving a whole centre by one radius costs 1, and no move counts for more.
+	leastMoveCost = T("minsc", 1e-3)
 )
 
 // A mover is part of the fractional solution, placed on a line that crosses a face.
@@ -38,8 +40,8 @@ type countBox struct {
 	score  float64
 }
 
-// countSplits returns up to the wanted number of decisions on counts, best first.
-func (t *task) countSplits(clusters []pool.Cluster, wanted int) []proof.Decision {
+// countSplit returns the best decision on a count, or nil if none is worth making.
+func (t *task) countSplit(clusters []pool.Cluster) *proof.Decision {
 	axes := min(t.space.D, mostBoxAxes)
 	boxes := t.halfSpaces(clusters, axes)
 	seeds := seedClusters(clusters)
@@ -48,24 +50,21 @@ func (t *task) countSplits(clusters []pool.Cluster, wanted int) []proof.Decision
 	byScore := func(a, b countBox) int { return cmp.Compare(b.score, a.score) }
 	boxes = slices.DeleteFunc(append(boxes, cubes...), func(b countBox) bool { return b.score == 0 })
 	slices.SortStableFunc(boxes, byScore)
-	boxes = distinct(boxes, clusters, wanted+int(T("ref", 3)))
+	boxes = distinct(boxes, clusters, refinedBoxes)
 	t.team.For(len(boxes), func(i int) { boxes[i].refine(clusters, axes) })
 	slices.SortStableFunc(boxes, byScore)
 
-	var decisions []proof.Decision
-	for _, b := range distinct(boxes, clusters, wanted) {
-		if b.score > T("minsc", 1e-12) {
-			decisions = append(decisions, proof.Decision{Kind: proof.AtMost, Count: int(b.count), Lo: b.lo, Hi: b.hi})
-		}
+	if len(boxes) == 0 || boxes[0].score < leastMoveCost {
+		return nil
 	}
-	return decisions
+	return &proof.Decision{Kind: proof.AtMost, Count: int(boxes[0].count), Lo: boxes[0].lo, Hi: boxes[0].hi}
 }
 
 // seedClusters returns the largest parts of the fractional solution, no two very close.
 func seedClusters(clusters []pool.Cluster) (seeds []*pool.Cluster) {
 	for i := range clusters {
 		c := &clusters[i]
-		near := T("seedr", 0.3) * c.Radius
+		near := neighbourhood * c.Radius
 		outdone := slices.ContainsFunc(pool.Around(clusters, c, near), func(other pool.Cluster) bool {
 			return other.Amount > c.Amount && cubeDistance(c.Center, other.Center) < near
 		})
@@ -145,7 +144,7 @@ func bestFace(line []mover) (place, count, score float64) {
 	return place, count, score
 }
 
-// moveScore is the product of the costs of making the count inside whole, downward and upward.
+// moveScore is the cost of making the count inside whole, downward or upward, whichever is less.
 func moveScore(inside, outside []mover, face, count float64) float64 {
 	fraction := count - math.Floor(count)
 	if fraction < 0.02 || fraction > 0.98 {
@@ -154,18 +153,11 @@ func moveScore(inside, outside []mover, face, count float64) float64 {
 	cost := func(line []mover, at, step int, left float64) (total float64) {
 		for ; left > 0 && at >= 0 && at < len(line); at += step {
 			moved, distance := min(left, line[at].amount), math.Abs(line[at].place-face)/line[at].radius
-			if movePower == 2 {
-				distance *= distance
-			}
-			total, left = total+moved*min(distance, moveCap), left-moved
+			total, left = total+moved*min(distance*distance, 1), left-moved
 		}
-		return total + max(left, 0)*moveCap
+		return total + max(left, 0)
 	}
-	down, up := cost(inside, len(inside)-1, -1, fraction), cost(outside, 0, 1, 1-fraction)
-	if balance == 2 {
-		return min(down, up) * min(down, up)
-	}
-	return down * up
+	return min(cost(inside, len(inside)-1, -1, fraction), cost(outside, 0, 1, 1-fraction))
 }
 
 // rescore measures the box anew, by each centre's distance to its surface.
@@ -201,7 +193,7 @@ func (b *countBox) rescore(clusters []pool.Cluster, axes int, line []mover) {
 func (b *countBox) refine(clusters []pool.Cluster, axes int) {
 	line := make([]mover, 0, len(clusters))
 	b.rescore(clusters, axes, line)
-	for _, size := range []float64{math.Inf(1), 1, 0.5, 0.25}[:int(T("refs", 4))] {
+	for _, size := range [...]float64{math.Inf(1), 1, 0.5, 0.25} {
 		for face := range 2 * axes {
 			side, outward := &b.lo[face/2], -1.0
 			if face%2 == 1 {

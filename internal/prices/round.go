@@ -33,7 +33,7 @@ func (t *task) choose(clusters []pool.Cluster) []*pool.Cluster {
 	for i := range clusters {
 		c := &choices[i]
 		c.Cluster = &clusters[i]
-		near := 0.3 * c.Radius
+		near := neighbourhood * c.Radius
 		around := pool.Around(clusters, c.Cluster, near)
 		for other := range around {
 			if problem.SquaredDistance(c.Center, around[other].Center) <= near*near {

@@ -87,7 +87,7 @@ func (t *task) plan(ctx context.Context, w *pool.Workspace, goal search.Goal, re
 		clusters := t.pool.Clusters(w, t.pace.Width)
 		report.Found = t.round(ctx, clusters, goal.Best)
 		if improved := report.Found.Labels != nil && report.Found.Cost < t.cost*(1-1e-12); stalled && !improved {
-			t.split(ctx, w, clusters, report)
+			t.split(clusters, report)
 			return
 		}
 	}

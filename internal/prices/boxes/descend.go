@@ -41,6 +41,7 @@ type worker struct {
 	runs     []space.Run
 	terms    terms
 	view     kernel.Points
+	untilted []float64 // all 0
 	arcPulls []float64
 	force    []float64 // scratch for the peaks
 }
@@ -66,7 +67,7 @@ func newWorker(s *space.Space) *worker {
 	row := func() []float64 { return make([]float64, s.D) }
 	return &worker{
 		space: s, box: kernel.Box{Lo: row(), Hi: row(), Mid: row()}, half: row(), sum: newQuadratic(s.D),
-		blame: make([]float64, s.D+1), force: make([]float64, 4*s.D),
+		blame: make([]float64, s.D+1), untilted: make([]float64, s.D+1), force: make([]float64, 4*s.D),
 		sums: make([][kernel.Lanes]float64, kernel.SumsBeforeAxes+s.D*kernel.SumsPerAxis),
 	}
 }

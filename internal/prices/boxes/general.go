@@ -42,8 +42,7 @@ func (w *worker) boundGeneral(parent, here *state, enough float64) estimate {
 		w.blameWidth(e.upper - max(e.lower, enough))
 	case ranged && here.level == 0:
 		w.linearize(points)
-		clear(here.tilt)
-		w.blameTerms(here.tilt, e)
+		w.blameTerms(w.untilted, e)
 	default:
 		shared, constant := w.linearize(points), e.upper
 		if ranged {
@@ -83,7 +82,7 @@ func (w *worker) boundTilted(points *kernel.Points, here *state, least, most, sh
 			clear(here.tilt) // the cluster has room to spare, so nothing competes
 		}
 		if w.space.ByWeight {
-			w.blame[w.space.D] += massBlame * rise
+			w.blame[w.space.D] += 2 * massBlame * rise
 			w.blameWidth(0.1 * (e.upper - e.lower - s.slack - rise))
 		}
 	}
@@ -101,6 +100,7 @@ func (w *worker) followDoubt(tilt []float64, part float64) {
 }
 
 func (w *worker) blameTerms(tilt []float64, e estimate) {
+	clear(w.blame)
 	w.spread(tilt)
 	if !w.space.ByWeight {
 		w.blameWidth(kernel.Dot(w.terms.doubt, w.terms.bend) + 0.1*(e.upper-e.lower))

@@ -34,7 +34,11 @@ type sharing struct {
 func (w *worker) shareLinked() sharing {
 	w.measure(&w.plan.general)
 	s := w.share(&w.terms.absolute, 0, w.least, w.most)
-	w.blameWidth(s.slack)
+	if s.slack > 0 {
+		w.linearize(&w.plan.general)
+		w.spread(w.untilted)
+		w.blameWidth(kernel.Dot(w.terms.doubt, w.terms.bend))
+	}
 	return s
 }
 
@@ -118,17 +122,28 @@ func (w *worker) conflictSlack(r *ranges, level float64, slacks []float64) (slac
 		c := &w.plan.Rules.Components[at]
 		contested, leaders := w.contested(c, r, level), w.plan.leaders[c.First:]
 		t.rivals = grown(t.rivals, len(c.Conflicts))
+		chosen, kept := uint64(0), 0.0
 		for rest := contested; rest != 0; rest &= rest - 1 {
 			g := bits.TrailingZeros64(rest)
 			i := leaders[g]
 			slacks[i], t.rivals[g] = 0, r.top[i]-level*t.size[i]
 			if t.share[i] == 1 {
 				t.rivals[g] = r.bottom[i] - level*t.size[i]
-				slack -= t.rivals[g]
+				chosen, kept = chosen|1<<g, kept+t.rivals[g]
 			}
 		}
-		_, best := c.Heaviest(t.rivals, contested)
-		slack += best
+		rival, best := c.Heaviest(t.rivals, contested)
+		own := best - kept
+		// The groups on which the two sets differ are the doubtful ones.
+		differing, width := rival^chosen, 0x1p-600
+		for rest := differing; rest != 0; rest &= rest - 1 {
+			i := leaders[bits.TrailingZeros64(rest)]
+			width += r.top[i] - r.bottom[i]
+		}
+		for rest := differing; rest != 0; rest &= rest - 1 {
+			t.doubt[leaders[bits.TrailingZeros64(rest)]] = max(0, own) / width
+		}
+		slack += own
 	}
 	return slack
 }

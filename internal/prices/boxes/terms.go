@@ -120,7 +120,9 @@ func (w *worker) linearize(points *kernel.Points) (shared float64) {
 		kernel.Multiply(t.slopes[d], weights, -1, t.mid)
 		clear(t.bend)
 	case problem.KMeans:
-		shared = w.plan.lightest
+		if w.space.Rationed {
+			shared = w.plan.lightest
+		}
 		kernel.Combine(pull, weights, 1, weights)
 		kernel.Combine(t.bend, weights, -shared, t.ones)
 		kernel.Multiply(t.bend, t.bend, kernel.Dot(w.half, w.half), t.ones)
@@ -188,7 +190,7 @@ func (w *worker) spread(tilt []float64) {
 	t := &w.terms
 	clear(t.scratch)
 	for j, slope := range t.slopes[:w.axes()] {
-		w.blame[j] = kernel.Spread(t.scratch, slope, t.size, t.doubt, tilt[j], w.halfWidth(j))
+		w.blame[j] += 2 * kernel.Spread(t.scratch, slope, t.size, t.doubt, tilt[j], w.halfWidth(j))
 	}
 	w.Work += float64((len(t.scratch)/4 + 15) * (w.space.D + 2))
 }

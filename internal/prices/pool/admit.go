@@ -27,6 +27,41 @@ func (p *Pool) Admit(candidates []space.Candidate, most int) {
 	}
 }
 
+// retire drops the columns that have been idle longest, while there are plenty.
+func (p *Pool) retire() {
+	idle := make([]int, len(p.Columns))
+	for i, c := range p.Columns {
+		idle[i] = -c.idle
+	}
+	slices.Sort(idle)
+	if surplus := len(idle) - int(space.Tune("keepk", 5))*p.space.K - int(space.Tune("keep0", 30)); surplus > 0 {
+		oldest := max(idleRounds, -idle[surplus-1])
+		p.Columns = slices.DeleteFunc(p.Columns, func(c Column) bool { return c.idle >= oldest })
+	}
+}
+
+// Columns whose gains can differ by only this share of the error at stake are as one.
+var mergeShare = space.Tune("ms", 0.03)
+
+// merge hands each amount to a newer column that is within the given part of a squared
+// radius. Every round adds a slightly better copy of a good centre, and all would stay.
+func (p *Pool) merge(part float64) {
+	var marks landmarks
+	for i := len(p.Columns) - 1; i >= 0; i-- {
+		c := &p.Columns[i]
+		if c.Amount == 0 {
+			continue
+		}
+		at, id := p.nearest(marks, c, part)
+		if id < 0 {
+			marks = slices.Insert(marks, at, landmark{c.Center, c.Mass, i})
+		} else if heir := &p.Columns[id]; slices.Equal(c.counts, heir.counts) && slices.Equal(c.banned, heir.banned) && (!p.space.ByWeight || c.Mass == heir.Mass) {
+			heir.Amount, c.Center = heir.Amount+c.Amount, nil
+		}
+	}
+	p.Columns = slices.DeleteFunc(p.Columns, func(c Column) bool { return c.Center == nil })
+}
+
 // landmarks are columns in order of first coordinate.
 type landmarks []landmark
 

@@ -44,6 +44,7 @@ type round struct {
 // Improve takes one step of the method of multipliers. It returns how much the
 // rounded corners hide of the fractional solution's cost.
 func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) (hidden float64) {
+	p.merge(mergeShare * pace.Gap)
 	p.retire()
 	r := &round{Pool: p, w: w, penalty: 1 / (softness * pace.Gap * p.Unit)}
 	r.task = r.evaluateShelf
@@ -118,19 +119,6 @@ func (r *round) measureHidden(at int) {
 		}
 	}
 	s.amount = hidden * r.w.width
-}
-
-// retire drops the columns that have been idle longest, while there are plenty.
-func (p *Pool) retire() {
-	idle := make([]int, len(p.Columns))
-	for i, c := range p.Columns {
-		idle[i] = -c.idle
-	}
-	slices.Sort(idle)
-	if surplus := len(idle) - int(space.Tune("keepk", 5))*p.space.K - int(space.Tune("keep0", 30)); surplus > 0 {
-		oldest := max(idleRounds, -idle[surplus-1])
-		p.Columns = slices.DeleteFunc(p.Columns, func(c Column) bool { return c.idle >= oldest })
-	}
 }
 
 // shelvesFor says how many tasks should share some columns. Each has a cover to

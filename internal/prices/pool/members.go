@@ -14,6 +14,7 @@ type Cluster struct {
 	Radius float64
 	Slots  []int32
 	Terms  []float64 // what it gains from each
+	Shares []float32 // and how much of each it takes
 }
 
 // Clusters returns the fractional solution, in order of first coordinate. A linked group's term is spread over its slots.
@@ -45,6 +46,7 @@ func (p *Pool) Clusters(w *Workspace, width float64) []Cluster {
 
 func (p *Pool) fill(w *Workspace, c *Cluster, l list, shares []float64) {
 	c.Slots, c.Terms = make([]int32, 0, len(l.entries)), make([]float64, 0, len(l.entries))
+	c.Shares = make([]float32, 0, len(l.entries))
 	mass := 0.0
 	for e, entry := range l.entries {
 		if shares[e] == 0 {
@@ -56,12 +58,12 @@ func (p *Pool) fill(w *Workspace, c *Cluster, l list, shares []float64) {
 			margin -= c.Level * p.items.size[item]
 		}
 		mass += shares[e] * p.items.weight[item]
-		if item < p.space.Stride {
-			c.Slots, c.Terms = append(c.Slots, int32(item)), append(c.Terms, margin*p.Scales[item])
-			continue
+		slots := []int{item}
+		if item >= p.space.Stride {
+			slots = p.rules.Groups[item-p.space.Stride]
 		}
-		for _, slot := range p.rules.Groups[item-p.space.Stride] {
-			c.Slots, c.Terms = append(c.Slots, int32(slot)), append(c.Terms, margin*p.Scales[slot])
+		for _, slot := range slots {
+			c.Slots, c.Terms, c.Shares = append(c.Slots, int32(slot)), append(c.Terms, margin*p.Scales[slot]), append(c.Shares, float32(shares[e]))
 		}
 	}
 	if !p.space.ByWeight {
