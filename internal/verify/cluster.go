@@ -55,14 +55,9 @@ func (c *checker) costNear(p *instance, members []int, center []float64) float64
 	}
 	var total wide
 	for _, i := range members {
-		total = total.plus(p.w[i] * (arc(p.point(i), center) + 3*gain.Blur))
+		total = total.plus(p.w[i] * (gain.Arc(p.point(i), center) + 1.5*gain.Blur))
 	}
 	return total.high * (1 + 16*epsilon)
-}
-
-// arc returns the angle between unit vectors, and keeps its digits at any distance.
-func arc(a, b []float64) float64 {
-	return 2 * math.Atan2(math.Sqrt(gain.SquaredDistance(a, b)), math.Sqrt(gain.SquaredDistance(a, []float64{-b[0], -b[1], -b[2]})))
 }
 
 // star returns a cluster relative to its anchor, the heaviest of its m members. That keeps
@@ -139,23 +134,19 @@ func (c *checker) flatCost(p *instance, members []int) (lower float64) {
 // It is the price bound for k = 1, which holds at any prices. If a centre z costs f, then
 // the best is within 2f/W of z, so it is tight when each price covers that much more than z.
 func (c *checker) sphereCost(p *instance, members []int) (float64, error) {
-	weights, paired := p.pairOff(members)
 	q := &gain.Query{Objective: p.objective, D: p.d, Aim: math.Inf(-1), Limit: math.Inf(1)}
 	z, weight, cost := make([]float64, p.d), 0.0, 0.0
-	for at, i := range members {
-		if w := weights[at]; w > 0 {
+	for _, i := range members {
+		if w := p.w[i]; w > 0 {
 			q.Groups, q.X, q.Weights, weight = append(q.Groups, []int{len(q.Groups)}), append(q.X, p.point(i)...), append(q.Weights, w), weight+w
 			for j, v := range p.point(i) {
 				z[j] += w * v
 			}
 		}
 	}
-	if len(q.Groups) < 2 {
-		return paired, nil
-	}
 	gain.Normalize(z)
 	for at, w := range q.Weights {
-		q.Prices = append(q.Prices, w*arc(q.X[at*p.d:][:p.d], z))
+		q.Prices = append(q.Prices, w*gain.Arc(q.X[at*p.d:][:p.d], z))
 		cost += q.Prices[at]
 	}
 	var income wide
@@ -168,41 +159,5 @@ func (c *checker) sphereCost(p *instance, members []int) (float64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("%w: %w", ErrUndecided, err)
 	}
-	return (paired + max(0, income.high*(1-4*epsilon)-greatest)) * (1 - 4*epsilon), nil
-}
-
-// pairOff takes equal weight from pairs of members whose cost is flat near the optimum, where a
-// search would crawl, and returns the weights that are left. A pair costs at least its distance.
-// It takes antipodes, and a member that outweighs all the rest with each of them.
-func (p *instance) pairOff(members []int) (weights []float64, paired float64) {
-	const mostCompared = 4096
-	var total wide
-	take := func(a, b int) {
-		w := min(weights[a], weights[b])
-		weights[a], weights[b] = (weights[a]-w)*(1-4*epsilon), (weights[b]-w)*(1-4*epsilon)
-		total = total.plus(w * max(0, arc(p.point(members[a]), p.point(members[b]))-3*gain.Blur))
-	}
-	for _, i := range members {
-		weights = append(weights, p.w[i])
-	}
-	for a, i := range members[:min(len(members), mostCompared)] {
-		x := p.point(i)
-		for b, other := range members[:a] {
-			if gain.SquaredDistance(p.point(other), []float64{-x[0], -x[1], -x[2]}) < 16*gain.Blur*gain.Blur {
-				take(a, b)
-			}
-		}
-	}
-	heaviest, weight := slices.Index(weights, slices.Max(weights)), 0.0
-	for _, w := range weights {
-		weight += w
-	}
-	if 2*weights[heaviest] >= weight*(1-64*epsilon) {
-		for b := range members {
-			if b != heaviest {
-				take(heaviest, b)
-			}
-		}
-	}
-	return weights, total.high * (1 - 16*epsilon)
+	return max(0, income.high*(1-4*epsilon)-greatest) * (1 - 4*epsilon), nil
 }

@@ -11,8 +11,8 @@ import (
 // A frame holds the points y = fl(R·(x − o)), and what a bound on them is worth.
 //
 // By Gershgorin's theorem, R lengthens no vector by more than the stretch, the root of
-// the greatest absolute row sum of RRᵀ. Each yᵢ is within eᵢ = (d+2)·ε·√d·stretch·‖xᵢ − o‖
-// of its exact place. For one partition, the Euclidean cost and the roots of the other two
+// the greatest absolute row sum of RRᵀ. Each yᵢ is found in wide numbers, so it is within
+// eᵢ = 1.01·ε·stretch·‖xᵢ − o‖ of its exact place. For one partition, the Euclidean cost and the roots of the other two
 // are seminorms of the points, so the errors move them by at most the drift:
 // Σ wᵢeᵢ, √(Σ wᵢeᵢ²) and, for pairwise, √(Σ wᵢ · Σ wᵢeᵢ²).
 type frame struct {
@@ -45,15 +45,19 @@ func newFrame(p *instance, change proof.Frame) *frame {
 	f.stretch *= 1 + (d+4)*(d+4)*epsilon/2 // each product is off by d·ε·stretch²
 
 	f.y = make([]float64, 0, len(p.x))
-	offset, weight := make([]float64, p.d), 0.0
+	offset, weight := make([]wide, p.d), 0.0
 	for i, w := range p.w {
 		for j, v := range p.point(i) {
-			offset[j] = v - change.Origin[j]
+			offset[j] = twoSum(v, -change.Origin[j])
 		}
 		for _, axis := range axes {
-			f.y = append(f.y, gain.Dot(axis, offset))
+			var y wide
+			for j, v := range axis {
+				y = y.add(offset[j].mul(wide{high: v}))
+			}
+			f.y = append(f.y, y.high)
 		}
-		f.drift, weight = f.drift+w*p.objective.Distance(gain.Dot(offset, offset)), weight+w
+		f.drift, weight = f.drift+w*p.objective.Distance(gain.SquaredDistance(p.point(i), change.Origin)), weight+w
 	}
 	if p.objective == gain.Pairwise {
 		f.drift *= weight
@@ -61,7 +65,7 @@ func newFrame(p *instance, change proof.Frame) *frame {
 	if f.squared {
 		f.drift = math.Sqrt(f.drift)
 	}
-	f.drift *= 1.01 * (d + 2) * epsilon * math.Sqrt(d) * f.stretch
+	f.drift *= 1.01 * epsilon * f.stretch
 	return f
 }
 

@@ -76,13 +76,13 @@ func (c *checker) priceBound(p *instance, f *frame, path []proof.Decision, price
 // ration returns how much one cluster may take: rows, or for pairwise, weight.
 func (p *instance) ration() *gain.Ration {
 	least, most := max(p.minSize, p.n-(p.k-1)*p.maxSize), min(p.maxSize, p.n-(p.k-1)*p.minSize)
-	switch {
-	case p.objective == gain.Pairwise:
-	case !p.sized():
-		return nil
-	case least == 1: // allowing an empty cluster loses little, and lets more points be dropped
-		return &gain.Ration{Most: float64(most), Quantum: 1}
-	default:
+	if least == 1 {
+		least = 0 // allowing an empty cluster loses little, and keeps the level from falling below 0
+	}
+	if p.objective != gain.Pairwise {
+		if !p.sized() {
+			return nil
+		}
 		return &gain.Ration{Least: float64(least), Most: float64(most), Quantum: 1}
 	}
 	var lightest, heaviest wide

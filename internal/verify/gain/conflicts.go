@@ -66,21 +66,22 @@ func (p *piece) share(terms []term, level float64) (s sharing) {
 	terms = terms[p.first:][:len(p.conflicts)]
 	var live, contested uint64
 	for i := range terms {
-		if terms[i].top-level*terms[i].size > 0 {
+		t := &terms[i]
+		if t.share, t.doubt = 0, 0; t.top > level*t.size {
 			live |= 1 << i
 		}
 	}
-	for i := range terms {
-		if live>>i&1 == 1 && p.conflicts[i]&live != 0 {
+	for i := range members(live) {
+		if p.conflicts[i]&live != 0 {
 			contested |= 1 << i
 		} else {
-			s.slack += terms[i].chord(level)
+			s.chord(&terms[i], level)
 		}
 	}
 	if contested != 0 {
 		s.slack += p.contest(terms, level, contested)
 	}
-	for i := range members(live) {
+	for i := range members(contested) {
 		t := &terms[i]
 		s.taken += t.share * t.size
 		s.magnitude += t.share*t.magnitude + math.Abs(t.top) + math.Abs(level)*t.size
@@ -108,10 +109,8 @@ func (p *piece) contest(terms []term, level float64, contested uint64) (slack fl
 	for i := range members(chosen ^ rival) {
 		width += terms[i].top - terms[i].bottom
 	}
-	for i := range members(contested) {
-		if terms[i].doubt = 0; (chosen^rival)>>i&1 == 1 && width > 0 {
-			terms[i].doubt = max(0, slack) / width
-		}
+	for i := range members(chosen ^ rival) {
+		terms[i].doubt = max(0, slack) / (width + shortest)
 	}
 	return slack
 }

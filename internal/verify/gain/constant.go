@@ -161,25 +161,31 @@ func (w *walker) blameTerms(terms []term) {
 	}
 }
 
-// medianPeak bounds Σ sᵢtᵢ for plain distances, and leaves the cell's peak as an offset.
-func (w *walker) medianPeak(c *cell, enough float64) estimate {
-	d, z, star := w.D, c.peak, w.star
-	w.nearestOffset(c, z)
-	star.reset()
-	income, magnitude := 0.0, 0.0
-	for terms := range slices.Chunk(c.terms, block) {
+// gather makes the walker's star of the shared terms, so that Σ sᵢtᵢ ≤ income − f, with equality at about the offset z.
+func (w *walker) gather(terms []term, z []float64) (income, margin float64) {
+	w.star.reset()
+	magnitude := 0.0
+	for terms := range slices.Chunk(terms, block) {
 		part := 0.0
 		for i := range terms {
 			t := &terms[i]
-			for at := t.from; at < t.to && t.share > 0; at += d + 2 {
+			for at := t.from; at < t.to && t.share > 0; at += w.D + 2 {
 				price, pull, size := w.alongChord(at, z)
 				part, magnitude = part+t.share*price, magnitude+t.share*size
-				star.Add(t.share*pull, w.rows[at+2:][:d], w.middle)
+				w.star.Add(t.share*pull, w.rows[at+2:][:w.D], w.middle)
 			}
 		}
 		income += part
 	}
-	e, margin := estimate{upper: math.Inf(1)}, w.margin(star.count, magnitude)
+	return income, w.margin(w.star.count, magnitude)
+}
+
+// medianPeak bounds Σ sᵢtᵢ for plain distances, and leaves the cell's peak as an offset.
+func (w *walker) medianPeak(c *cell, enough float64) estimate {
+	z, star := c.peak, w.star
+	w.nearestOffset(c, z)
+	income, margin := w.gather(c.terms, z)
+	e := estimate{upper: math.Inf(1)}
 	try := func(z []float64) (cost float64) {
 		cost, floor, rounding := star.tangent(z, w)
 		if upper := income - floor + rounding + margin; upper < e.upper {
@@ -205,6 +211,9 @@ func (w *walker) medianPeak(c *cell, enough float64) estimate {
 				z[j] = clamp(v, w.lo[j], w.hi[j])
 			}
 		}
+	}
+	if w.Objective == GreatCircle && e.upper > enough && star.count <= mostPaired {
+		e.upper = min(e.upper, w.pairedPeak(c.terms))
 	}
 	w.blameWidth(0.5 * (e.upper - max(e.near, enough)))
 	return e

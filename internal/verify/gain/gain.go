@@ -14,7 +14,8 @@
 // levels are only choices: no bound depends on their being good. Without a Ration, θ is 0.
 //
 //	search.go      the cells
-//	shares.go      ranges, shares, and the items that a cell's parts can do without
+//	shares.go      ranges and shares
+//	level.go       the level, and the items that it leaves out
 //	conflicts.go   shares for items that cannot link
 //	constant.go    the peak under a constant level
 //	tilted.go      the peak under a level that follows the doubtful items

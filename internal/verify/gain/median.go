@@ -145,10 +145,15 @@ func (s *Star) tangent(z []float64, within domain) (cost, floor, margin float64)
 		stiffness /= 1 + 1.2/float64(max(s.d, 2)) // a distance is flat along its own direction
 	}
 	within.flatten(others, z)
+	if within.flatten(toPivot, z); r > 0 {
+		pull *= math.Sqrt(Dot(toPivot, toPivot)) / r
+	}
 	addScaled(others, -stiffness, toPivot)
-	copy(s.next, s.pivotOffset())
 	if length := math.Sqrt(Dot(others, others)); length > pull && stiffness > 0 {
-		addScaled(s.next, (1-pull/length)/stiffness, others)
+		addScaled(s.next, (1-pull/length)/stiffness, others) // it held toPivot
+		addScaled(s.next, 1, z)
+	} else {
+		copy(s.next, s.pivotOffset())
 	}
 	return cost, floor, s.roundoff() * (cost + s.weight*within.extent())
 }

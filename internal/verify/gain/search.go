@@ -13,6 +13,10 @@ import (
 // The first splits on the way to a cell hand their halves to other threads, if copying is cheap.
 const mostForks, mostCopied = 8, 1 << 16
 
+var dbg int
+// A walker splits this many cells that are within this many steps of the aim, and then accepts them.
+const patience = 512
+
 // A search is a query laid out for its walkers.
 type search struct {
 	*Query
@@ -47,7 +51,8 @@ type estimate struct {
 // A walker searches cells depth first.
 type walker struct {
 	*search
-	aim float64
+	aim      float64
+	strained int
 
 	// The present cell is within half of middle, and lo ≤ c − middle ≤ hi.
 	middle, half, lo, hi []float64
@@ -130,10 +135,22 @@ func (w *walker) visit(c *cell) (float64, error) {
 	if upper <= w.aim {
 		return upper, nil
 	}
+	if upper <= w.Aim+patience*w.Step {
+		if w.strained++; w.strained > patience {
+			return upper, nil
+		}
+	}
 	if axis, at := w.worstAxis(c); axis >= 0 && cut.doubt <= math.Abs(e.upper-e.near) {
 		cut.axis, cut.at = axis, at
 	}
+	if dbg++; dbg%20000 < 12 && dbg > 100 && DBG {
+		println("BOX", dbg, upper-w.aim, e.near+shift-w.aim, e.margin, c.lo[0], c.hi[0]-c.lo[0], c.hi[1]-c.lo[1], c.hi[w.D-1]-c.lo[w.D-1], len(c.terms), w.aim, c.least, c.most-c.least, c.level, w.blame[0], w.blame[w.D], cut.axis)
 	if cut.axis < 0 {
+		if DBG && upper > w.Limit {
+			println("DBG", upper, w.aim, w.Limit, e.margin, e.near, c.level, c.least, c.most, c.lo[0], len(c.terms))
+			for _, t := range c.terms {
+				println("DBG  ", t.size, t.top, t.bottom, t.share)
+			}
 		return upper, w.concede(upper, e.margin)
 	}
 	if e.near+shift-cut.doubt+2*e.margin > w.aim {
@@ -167,7 +184,10 @@ func (w *walker) bound(c *cell, enough float64) estimate {
 // probe tries a cell's peak alone, so that an aim that cannot be met is given up at once.
 func (w *walker) probe(c *cell) error {
 	point := c.clone()
-	for j, v := range c.peak {
+	if w.Objective == GreatCircle && math.IsInf(w.Limit, 1) { // with no limit, a poor peak would let the aim creep
+		w.climb(c.terms, point.peak)
+	}
+	for j, v := range point.peak {
 		if point.lo[j] = v; v == c.hi[j] {
 			point.lo[j] = max(c.lo[j], math.Nextafter(v-0x1p-500, math.Inf(-1)))
 		}

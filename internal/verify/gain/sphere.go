@@ -7,8 +7,8 @@ import "math"
 // That turns arcs into straight distances with slightly greater weights.
 
 // Blur is the farthest that a computed unit vector lies from the true one. The angles are off
-// by at most 2·ε of themselves, which makes 10ε in all, and a sine or cosine by at most 2ε.
-const Blur = 20 * Epsilon
+// by at most 2·ε of themselves, which makes 7ε in all, and each sine or cosine by 2ε of itself.
+const Blur = 12 * Epsilon
 
 // longestChord keeps F′ finite next to the antipode.
 const longestChord = 2 - 0x1p-20
@@ -35,6 +35,61 @@ func (w *walker) alongChord(at int, z []float64) (price, pull, magnitude float64
 	slope := 1 / cosine
 	intercept := 2*(math.Atan2(half, cosine)-slope*half) - slope*Blur
 	return price - pull*intercept, pull * slope, pull * math.Abs(intercept)
+}
+
+// Arc returns the angle between unit vectors, and keeps its digits at any distance.
+func Arc(a, b []float64) float64 {
+	return 2 * math.Atan2(math.Sqrt(SquaredDistance(a, b)), math.Sqrt(SquaredDistance(a, []float64{-b[0], -b[1], -b[2]})))
+}
+
+const mostPaired = 12
+
+// pairedPeak bounds Σ sᵢtᵢ anywhere: two points pay at least their own distance between them. It is
+// exact where a median is a whole arc, or anywhere between antipodes, and tangents would crawl.
+func (w *walker) pairedPeak(terms []term) float64 {
+	var points [][]float64
+	var pulls []float64
+	income, magnitude := 0.0, 0.0
+	for i := range terms {
+		t := &terms[i]
+		for at := t.from; at < t.to && t.share > 0; at += 5 {
+			income, magnitude = income+t.share*w.rows[at], magnitude+t.share*math.Abs(w.rows[at])
+			if w.rows[at+1] > 0 {
+				points, pulls = append(points, w.rows[at+2:at+5]), append(pulls, t.share*w.rows[at+1])
+			}
+		}
+	}
+	for {
+		a, b, farthest := 0, 0, 0.0
+		for i := range points {
+			for j := range i {
+				if squared := SquaredDistance(points[i], points[j]); squared > farthest && pulls[i] > 0 && pulls[j] > 0 {
+					a, b, farthest = i, j, squared
+				}
+			}
+		}
+		if farthest == 0 {
+			return income + w.margin(len(w.rows), magnitude)
+		}
+		pull := min(pulls[a], pulls[b])
+		cost := pull * max(0, Arc(points[a], points[b])-2*Blur)
+		pulls[a], pulls[b], income, magnitude = pulls[a]-pull, pulls[b]-pull, income-cost, magnitude+cost
+	}
+}
+
+// climb moves z to the best centre nearby for the shared terms, wherever the cell's faces are.
+func (w *walker) climb(terms []term, z []float64) {
+	for range 64 {
+		addScaled(z, -1, w.middle)
+		w.gather(terms, z)
+		w.star.tangent(z, w)
+		moved := SquaredDistance(z, w.star.next)
+		copy(z, w.star.next)
+		addScaled(z, 1, w.middle)
+		if Normalize(z); moved < Epsilon*Epsilon {
+			return
+		}
+	}
 }
 
 func meetsSphere(c *cell) bool {

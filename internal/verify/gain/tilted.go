@@ -97,7 +97,7 @@ func (w *walker) shareTilted(c *cell, least, most float64, reach []float64) tilt
 	all := make([]float64, 3*axes+2)
 	b, part, doubtful := tilted{reach: reach, tilt: all[:axes], sum: all[axes : 2*axes+1]}, all[2*axes+1:], 0.0
 	for i := range c.terms {
-		if t := &c.terms[i]; t.doubt > 0 && t.size > 0 {
+		if t := &c.terms[i]; t.doubt > 0 && t.size > 0 && c.level != 0 {
 			doubtful += t.doubt * t.size
 			addScaled(b.tilt, t.doubt, w.model(i))
 		}
@@ -166,8 +166,18 @@ func (w *walker) boundPairwise(c *cell, enough float64) estimate {
 	reach[d] = span
 	w.linearize(c, mass, reach)
 	w.relate(c.terms, make([]float64, d+1), reach)
-	w.ration(c, mass, mass)
-	b := w.shareTilted(c, mass, mass, reach)
+	fewest := mass
+	if w.Ration.Least == 0 {
+		// A cluster does better without a member that loses. So the level need not fall
+		// below 0, and the cell matters only if those that can gain could fill it.
+		if fewest = 0; gaining(c.terms) < c.least*(1-1e-6) {
+			return estimate{}
+		}
+	}
+	if w.ration(c, fewest, mass); c.level != 0 {
+		fewest = mass // weight to spare would gain from a tilt
+	}
+	b := w.shareTilted(c, fewest, mass, reach)
 
 	spare, g, h := mass-b.taken, b.tilt[:d], b.tilt[d]
 	addScaled(b.sum[:d+1], spare, b.tilt)
@@ -200,7 +210,8 @@ func (w *walker) boundPairwise(c *cell, enough float64) estimate {
 	e.upper = peak + 4*span*span*max(0, h+Dot(g, g)/4) + b.slack + e.margin
 	for j := range g {
 		c.peak[j] = clamp(b.sum[j]/2/(mass+shortest), w.lo[j], w.hi[j])
-		e.near += mass * c.peak[j] * (b.sum[j] - mass*c.peak[j])
+		e.near += mass * c.peak[j] * (b.sum[j] - spare*g[j] - mass*c.peak[j])
+		w.blame[j] += math.Abs(spare*g[j]) * reach[j]
 	}
 	w.placePeak(c)
 	if e.upper > enough {
@@ -208,4 +219,13 @@ func (w *walker) boundPairwise(c *cell, enough float64) estimate {
 		w.dropBelow(c, w.outranked(c))
 	}
 	return e
+}
+
+func gaining(terms []term) (amount float64) {
+	for i := range terms {
+		if terms[i].top >= 0 {
+			amount += terms[i].size
+		}
+	}
+	return amount
 }
