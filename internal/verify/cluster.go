@@ -29,20 +29,22 @@ func (c *checker) costOfLabels(rows *instance, u units, claim *proof.Claim) (flo
 		return 0, invalid("it does not have %d centres", rows.k)
 	}
 	var total wide
+	if u.flushed {
+		total.high = negligible
+	}
 	center := make([]float64, rows.d)
 	for label, members := range membersOf(claim.Labels, rows.k) {
 		u.place(center, claim.Centers[label*columns:][:columns]) // any place will do, exact or not
-		total = total.plus(c.costNear(rows, members, center))
+		if star, anchor := rows.star(members); !star.Costless() {
+			total = total.plus(negligible + c.costNear(rows, members, star, anchor, center))
+		}
 	}
 	return total.high * (1 + 4*epsilon), c.stopped()
 }
 
 // costNear returns at least the cost of a cluster whose best centre may be near the given one.
-func (c *checker) costNear(p *instance, members []int, center []float64) float64 {
-	star, anchor := p.star(members)
+func (c *checker) costNear(p *instance, members []int, star *gain.Star, anchor, center []float64) float64 {
 	switch {
-	case star.Costless():
-		return 0
 	case p.objective.Squared():
 		_, upper := p.scatter(star)
 		return upper

@@ -13,7 +13,7 @@ const (
 	// No scaled coordinate or weight is larger, so that nothing overflows.
 	largestScaled = 4
 	// negligible covers every underflow in a scaled cost.
-	negligible = 0x1p-460
+	negligible = 0x1p-440
 )
 
 // An instance is a clustering problem in scaled units. On the sphere its points
@@ -47,6 +47,8 @@ type units struct {
 	objective gain.Objective
 	// drift is how much the rounding of unit vectors could change a scaled cost.
 	drift float64
+	// flushed says that a coordinate has lost digits to underflow.
+	flushed bool
 }
 
 func (u *units) cost(scaled float64) float64 {
@@ -81,6 +83,7 @@ func (u *units) place(scaled, point []float64) bool {
 		shifted := twoSum(v, -u.Origin[j])
 		scaled[j] = math.Ldexp(shifted.high, -u.LengthExponent)
 		exact = exact && shifted.low == 0 && math.Abs(scaled[j]) <= largestScaled
+		u.flushed = u.flushed || math.Abs(scaled[j]) < 0x1p-1022 && math.Ldexp(scaled[j], u.LengthExponent) != shifted.high
 	}
 	return exact
 }

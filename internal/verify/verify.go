@@ -5,6 +5,7 @@
 //	tree.go                             the leaves cover every case
 //	prices.go, and package gain         the price bound
 //	semidefinite.go, subsets.go         the semidefinite bound, and sums of it
+//	semidefinite.go, subsets.go         the semidefinite bound
 //	line.go, exhaustive.go              computations that are simply repeated
 //
 // Nothing in a proof is believed. Claimed bounds only tell the checker when it may
@@ -87,7 +88,11 @@ func newStatement(ctx context.Context, team *parallel.Team, points [][]float64, 
 		size = s.cost
 	}
 	s.allowance = tolerance*min(size, s.core.ceiling()) + 16*u.drift
-	if cost := u.cost(s.cost); p.Claim.Labels != nil && !(math.Abs(cost-p.Claim.Cost) <= u.cost(s.allowance) && finite(cost)) {
+	switch cost := u.cost(s.cost); {
+	case p.Claim.Labels == nil:
+	case !finite(cost) || s.cost > 0 && cost < 0x1p-1022:
+		return nil, invalid("float64 cannot hold the cost of its labels")
+	case !(math.Abs(cost-p.Claim.Cost) <= u.cost(s.allowance)):
 		return nil, invalid("it says that its labels cost %v, but they cost %v", p.Claim.Cost, cost)
 	}
 	return s, nil

@@ -79,8 +79,8 @@ func (s *Star) pivotOffset() []float64 {
 	return s.rows[s.pivot+1:][:s.d]
 }
 
-// shortest is the least distance that has a direction. Squares below it could underflow.
-const shortest = 0x1p-480
+// shortest is added to divisors. It hides the underflow of squares, and costs a bound next to nothing.
+const shortest = 0x1p-500
 
 // measure returns f(z), Σ aᵢ/‖ξᵢ − z‖ and the pull at the pivot's place. It sets the force and the pivot.
 func (s *Star) measure(z []float64) (cost, stiffness, pivotPull float64) {

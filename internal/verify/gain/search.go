@@ -10,12 +10,14 @@ import (
 	"github.com/exactclust/exactclust/internal/parallel"
 )
 
-// The first splits on the way to a cell hand their halves to other threads, if copying is cheap.
-const mostForks, mostCopied = 8, 1 << 16
-
-var dbg int
-// A walker splits this many cells that are within this many steps of the aim, and then accepts them.
-const patience = 512
+const (
+	// The first splits on the way to a cell hand their halves to other threads, if copying is cheap.
+	mostForks, mostCopied = 8, 1 << 16
+	// A cell that has been split this often counts as a point, which bounds the memory.
+	mostSplits = 1 << 13
+	// A walker splits this many cells that are within this many steps of the aim, and then accepts such cells.
+	patience = 512
+)
 
 // A search is a query laid out for its walkers.
 type search struct {
@@ -32,13 +34,13 @@ type search struct {
 
 // A cell is the centres with lo ≤ c < hi, and the amounts from least to most.
 type cell struct {
-	lo, hi      []float64
-	least, most float64
-	terms       []term // those that still matter; its parts may reorder them
-	fold        fold
-	peak        []float64 // a guess at the best centre
-	level       float64   // a guess at θ
-	forks       int
+	lo, hi       []float64
+	least, most  float64
+	terms        []term // those that still matter; its parts may reorder them
+	fold         fold
+	peak         []float64 // a guess at the best centre
+	level        float64   // a guess at θ
+	depth, forks int
 }
 
 // An estimate is a bound on a cell's gain.
@@ -52,7 +54,7 @@ type estimate struct {
 type walker struct {
 	*search
 	aim      float64
-	strained int
+	strained int // see patience
 
 	// The present cell is within half of middle, and lo ≤ c − middle ≤ hi.
 	middle, half, lo, hi []float64
@@ -143,14 +145,7 @@ func (w *walker) visit(c *cell) (float64, error) {
 	if axis, at := w.worstAxis(c); axis >= 0 && cut.doubt <= math.Abs(e.upper-e.near) {
 		cut.axis, cut.at = axis, at
 	}
-	if dbg++; dbg%20000 < 12 && dbg > 100 && DBG {
-		println("BOX", dbg, upper-w.aim, e.near+shift-w.aim, e.margin, c.lo[0], c.hi[0]-c.lo[0], c.hi[1]-c.lo[1], c.hi[w.D-1]-c.lo[w.D-1], len(c.terms), w.aim, c.least, c.most-c.least, c.level, w.blame[0], w.blame[w.D], cut.axis)
-	if cut.axis < 0 {
-		if DBG && upper > w.Limit {
-			println("DBG", upper, w.aim, w.Limit, e.margin, e.near, c.level, c.least, c.most, c.lo[0], len(c.terms))
-			for _, t := range c.terms {
-				println("DBG  ", t.size, t.top, t.bottom, t.share)
-			}
+	if cut.axis < 0 || c.depth == mostSplits {
 		return upper, w.concede(upper, e.margin)
 	}
 	if e.near+shift-cut.doubt+2*e.margin > w.aim {
@@ -184,6 +179,7 @@ func (w *walker) bound(c *cell, enough float64) estimate {
 // probe tries a cell's peak alone, so that an aim that cannot be met is given up at once.
 func (w *walker) probe(c *cell) error {
 	point := c.clone()
+	point.depth = mostSplits
 	if w.Objective == GreatCircle && math.IsInf(w.Limit, 1) { // with no limit, a poor peak would let the aim creep
 		w.climb(c.terms, point.peak)
 	}
@@ -295,6 +291,7 @@ func (r *Ration) around(m float64) (below, above float64) {
 
 // split visits a cell's two halves.
 func (w *walker) split(c *cell, axis int, at float64) (float64, error) {
+	c.depth++
 	first, second := c.clone(), c
 	if axis == w.D {
 		first.most, second.least = w.Ration.around(at)
