@@ -55,16 +55,18 @@ type verdict struct {
 	Undecided  bool     `json:"undecided"`
 	Error      string   `json:"error,omitempty"`
 
-	Objective  exactclust.Objective `json:"objective,omitempty"`
-	K          int                  `json:"k,omitempty"`
-	Geo        bool                 `json:"geo,omitempty"`
-	MinSize    int                  `json:"min_size,omitempty"`
-	MaxSize    int                  `json:"max_size,omitempty"`
-	MustLink   [][2]int             `json:"must_link,omitempty"`
-	CannotLink [][2]int             `json:"cannot_link,omitempty"`
-	Columns    []string             `json:"columns,omitempty"`
-	Labels     []int                `json:"labels,omitempty"`
-	Seconds    float64              `json:"seconds"`
+	Objective   exactclust.Objective `json:"objective,omitempty"`
+	K           int                  `json:"k,omitempty"`
+	Geo         bool                 `json:"geo,omitempty"`
+	MinSize     int                  `json:"min_size,omitempty"`
+	MaxSize     int                  `json:"max_size,omitempty"`
+	MustLink    [][2]int             `json:"must_link,omitempty"`
+	CannotLink  [][2]int             `json:"cannot_link,omitempty"`
+	Columns     []string             `json:"columns,omitempty"`
+	Weights     string               `json:"weights,omitempty"`
+	Standardize bool                 `json:"standardize,omitempty"`
+	Labels      []int                `json:"labels,omitempty"`
+	Seconds     float64              `json:"seconds"`
 
 	problem string // in words
 }
@@ -118,7 +120,8 @@ func (f *verifyFlags) check(cmd *cobra.Command, path, proofPath string) (*verdic
 	v := &verdict{
 		Valid: true, LowerBound: &proved.LowerBound, Gap: &proved.Gap, Optimal: proved.Gap <= exactclust.DefaultGap,
 		Objective: p.Objective, K: p.K, Geo: p.Geo, MinSize: p.MinSize, MaxSize: p.MaxSize, MustLink: p.MustLink, CannotLink: p.CannotLink,
-		Columns: t.Columns, Seconds: time.Since(began).Seconds(), problem: describeProblem(&job{table: t, problem: p}),
+		Columns: t.Columns, Weights: proof.Reading.Weights, Standardize: proof.Reading.Standardize,
+		Seconds: time.Since(began).Seconds(), problem: describeProblem(&job{table: t, problem: p}),
 	}
 	if proved.Labels != nil {
 		v.Cost, v.Labels = &proved.Cost, t.RowLabels(proved.Labels)

@@ -51,7 +51,7 @@ func TestInChromium(t *testing.T) {
 		if pages[r.URL.Path] == "" {
 			t.Errorf("the page asked for %s", r.URL)
 		}
-		io.WriteString(w, pages[r.URL.Path])
+		_, _ = io.WriteString(w, pages[r.URL.Path])
 	}))
 	defer server.Close()
 

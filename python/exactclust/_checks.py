@@ -1,6 +1,6 @@
 """Checking the work of others: their labels, or their proof."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -49,23 +49,63 @@ class Verification:
     """What the checker itself computed from a proof. It is true only if the proof holds."""
 
     valid: bool
-    cost: float | None
-    lower_bound: float | None
-    gap: float | None
-    reason: str
-    """Why the proof does not hold, or empty."""
+    reason: str = ""
+    """Why the proof does not hold."""
+    optimal: bool = False
+    """A valid proof of an unfinished search shows only its lower bound."""
+    cost: float | None = None
+    lower_bound: float | None = None
+    gap: float | None = None
+    labels: list[int] | None = field(default=None, repr=False)
+    params: dict[str, Any] = field(default_factory=dict)
+    """The problem that the proof is about, as parameters of `ExactClustering`."""
 
     def __bool__(self) -> bool:
         return self.valid
 
 
-def verify(X: ArrayLike, proof: _files.FilePath, sample_weight: ArrayLike | None = None) -> Verification:
-    """Check a saved proof against X, without trusting the solver that wrote it."""
+PARAMS_BY_JSON_NAME = {
+    "k": "n_clusters",
+    "objective": "objective",
+    "geo": "geo",
+    "min_size": "size_min",
+    "max_size": "size_max",
+    "must_link": "must_link",
+    "cannot_link": "cannot_link",
+}
+
+
+def verify(
+    X: ArrayLike,
+    proof: _files.FilePath,
+    sample_weight: ArrayLike | None = None,
+    *,
+    time_limit: float | None = None,
+) -> Verification:
+    """Check a saved proof against X and its weights, without trusting the solver that wrote it.
+
+    Raises `TimeoutError` if the check is undecided after ``time_limit`` seconds, or else an hour.
+    """
     points = check_array(X, dtype=np.float64, input_name="X")
     weights = _files.check_weights(sample_weight, len(points))
+    arguments = [str(_files.readable(proof))]
+    if time_limit is not None:
+        arguments.append(f"--time-limit={float(time_limit)}")
     with TemporaryDirectory(prefix="exactclust-") as folder:
-        table = _files.write_points(Path(folder), points, weights)
-        answer, complaint = _command.run(["verify", *table, str(_files.readable(proof))])
+        table = _files.write_table(Path(folder), points, weights)
+        answer, complaint = _command.run(["verify", table, *arguments])
+    if not answer["valid"]:
+        return Verification(False, complaint)
+
+    # A proof names its own columns, so it may hold for only a part of what was given.
+    width = points.shape[1]
+    if answer["columns"] != [f"column {j + 1}" for j in range(width)] or answer.get("standardize"):
+        return Verification(False, "the proof is about other columns than those of X")
+    if answer.get("weights") != (None if weights is None else str(width + 1)):
+        return Verification(False, "the proof is about other weights than sample_weight")
     return Verification(
-        answer["valid"], answer.get("cost"), answer.get("lower_bound"), answer.get("gap"), complaint
+        True,
+        labels=answer.get("labels"),
+        params={param: answer[name] for name, param in PARAMS_BY_JSON_NAME.items() if name in answer},
+        **{name: answer[name] for name in ("optimal", "cost", "lower_bound", "gap")},
     )

@@ -1,4 +1,4 @@
-"""Writes arrays as the files that the command reads. Each function returns the arguments that name them."""
+"""Writes arrays as the files that the command reads."""
 
 import os
 from pathlib import Path
@@ -27,11 +27,17 @@ def check_weights(sample_weight: ArrayLike | None, rows: int) -> Floats | None:
     return weights
 
 
-def write_points(folder: Path, X: Floats, weights: Floats | None, geo: bool = False) -> list[str]:
-    """Write a .npy file, which keeps every bit and has no header. Named columns are never left out."""
-    path, width = folder / "X.npy", X.shape[1]
+def write_table(folder: Path, X: Floats, weights: Floats | None) -> str:
+    """Write a .npy file, which keeps every bit and has no header. The weights are its last column."""
+    path = folder / "X.npy"
     np.save(path, X if weights is None else np.column_stack([X, weights]))
-    arguments = [str(path), "--geo=1,2" if geo else f"--columns=1-{width}"]
+    return str(path)
+
+
+def write_points(folder: Path, X: Floats, weights: Floats | None, geo: bool) -> list[str]:
+    """Name every column, so that the command leaves none out."""
+    width = X.shape[1]
+    arguments = [write_table(folder, X, weights), "--geo=1,2" if geo else f"--columns=1-{width}"]
     return arguments if weights is None else [*arguments, f"--weights={width + 1}"]
 
 

@@ -19,9 +19,7 @@ BLOBS = make_blobs(30, centers=3, random_state=0)[0]
 HARD = np.random.default_rng(0).normal(size=(400, 12))
 
 
-# Some checks use structureless data, for which a proof would take long and add nothing.
-@pytest.mark.filterwarnings("ignore::exactclust.NotOptimalWarning")
-@parametrize_with_checks([ExactClustering(2, time_limit=2)])
+@parametrize_with_checks([ExactClustering(2)])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
@@ -39,7 +37,7 @@ def test_finds_the_known_optimum(objective, cost):
 def test_predict_and_score_agree_with_fit(objective):
     rng = np.random.default_rng(1)
     X, weights = rng.normal(size=(12, 2)), rng.uniform(0.5, 3, 12)
-    model = ExactClustering(3, objective, method="brute")
+    model = ExactClustering(3, objective)
     labels = model.fit_predict(X, sample_weight=weights)
     assert model.predict(X).tolist() == labels.tolist()
     assert model.score(X, sample_weight=weights) == pytest.approx(-model.inertia_)

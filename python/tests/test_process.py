@@ -23,7 +23,7 @@ except KeyboardInterrupt:
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize("whole_group", [False, True], ids=["notebook", "terminal"])
-@pytest.mark.parametrize("proof", [""])
+@pytest.mark.parametrize("proof", ["", "saved.proof"])
 def test_ctrl_c_stops_the_child(tmp_path, whole_group, proof):
     with subprocess.Popen(
         [sys.executable, "-c", ENDLESS_FIT, proof],
