@@ -26,7 +26,7 @@ const (
 var (
 	refinedBoxes = 4
 	// Moving a whole centre by one radius costs 1, and no move counts for more.
-	leastMoveCost = T("minsc", 1e-3)
+	leastMoveCost = T("minsc", 5e-3)
 )
 
 // A mover is part of the fractional solution, placed on a line that crosses a face.

@@ -88,9 +88,11 @@ func (t *task) stalling(cutoff float64) bool {
 	if rounds <= patience {
 		return false
 	}
+	// Prices reach the last of their bound very slowly, so a narrow pass counts as a miss.
+	safe := cutoff + min(T("narrow", 0.25)*(t.cost-cutoff), max(0, cutoff-t.hoped)/2)
 	least, most := math.Inf(1), 0.0
 	for _, r := range t.history[rounds-fewRounds:] {
-		least, most = min(least, cutoff-r.fractional), max(most, cutoff-r.fractional)
+		least, most = min(least, safe-r.fractional), max(most, safe-r.fractional)
 	}
 	if least > T("flat", 0.7)*most && least > T("sv", 0.3)*(cutoff-t.hoped) {
 		return true

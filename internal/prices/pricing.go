@@ -76,6 +76,9 @@ func (t *task) beginPricing(ctx context.Context, w *pool.Workspace, goal search.
 		query.Shifts[b] *= count.Sign
 	}
 	if t.greatest <= finishing {
+		if room := finishing - level; !t.climbing() && room > 0 && t.violation*t.pool.Unit > room {
+			query.Threshold = level + T("below", 0.3)*room // it will hardly finish, so look for the next flaws too
+		}
 		query.Level = min(level, finishing-1e-3*(t.cost-goal.Cutoff)/float64(t.space.K))
 	} else {
 		query.Threshold = max(finishing, level+searchTolerance*min(t.violation, t.gap())*t.pool.Unit, level+1.5*(t.greatest-level))

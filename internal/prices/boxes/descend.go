@@ -160,7 +160,7 @@ func (w *worker) visit(depth int, inherited float64) {
 	}
 	e := w.bound(parent, here, q.Threshold-shift)
 	upper := min(e.upper+shift+2*problem.Epsilon*math.Abs(e.upper), inherited)
-	if upper > q.Threshold && !w.accept(here, e, upper) {
+	if accepted := e.lower+shift > q.Level && w.accept(here, e, upper); upper > q.Threshold && !accepted {
 		if face.doubt > e.upper-e.lower {
 			w.split(depth, face.axis, face.at, upper)
 			return

@@ -18,8 +18,8 @@ func (w *worker) boundPlain(parent, here *state, enough float64) estimate {
 	d, squared := w.space.D, w.space.Objective.Squared()
 	in, count := &w.plan.free, 0
 	if parent.table < 0 {
-		w.runs = w.space.Near(w.runs[:0], w.plan.ranges, w.box.Lo, w.box.Hi)
-		w.Work += 3 * float64(len(w.plan.ranges))
+		w.runs = w.space.Near(w.runs[:0], &w.plan.ranges, w.box.Lo, w.box.Hi)
+		w.Work += w.plan.ranges.Work()
 	} else {
 		in = w.tables[parent.table]
 		w.runs = append(w.runs[:0], space.Run{To: lanes(in.N)})
@@ -136,14 +136,15 @@ func (q *quadratic) addSums(sums [][kernel.Lanes]float64, value, weight, moment 
 
 // peak finds the greatest value in a box, and writes where it is.
 func (q *quadratic) peak(box *kernel.Box, at []float64) estimate {
-	value := q.value
+	value, softness := q.value, 1/(q.weight+0x1p-600)
 	for j, about := range q.about {
-		delta := 0.0
-		if q.weight > 0 {
-			delta = min(max(q.moment[j]/q.weight, box.Lo[j]-about), box.Hi[j]-about)
+		delta := q.moment[j] * softness
+		if at[j] = about + delta; delta <= box.Lo[j]-about {
+			delta, at[j] = box.Lo[j]-about, box.Lo[j]
+		} else if delta >= box.Hi[j]-about {
+			delta, at[j] = box.Hi[j]-about, box.Hi[j]
 		}
 		value += delta * (2*q.moment[j] - q.weight*delta)
-		at[j] = max(about+delta, box.Lo[j])
 	}
 	return estimate{upper: value, lower: value, weight: q.weight}
 }

@@ -155,7 +155,7 @@ func (s *Search) runBatch(ctx context.Context) {
 type plan struct {
 	Query
 	free   kernel.Points // every slot, with linked ones absent; unused if all points are general
-	ranges []float64     // of free's tiles
+	ranges space.Ranges  // of free's tiles
 	// general holds the points that the fast kernels cannot take: first the linked ones, group by group.
 	general  kernel.Points
 	lightest float64 // the least weight of a point
@@ -193,7 +193,7 @@ func (s *Searcher) prepare(q Query) *plan {
 		prices[slot] = space.Absent
 	}
 	pad(&p.general)
-	p.ranges = sp.Ranges(nil, prices, sp.Weight)
+	sp.Measure(&p.ranges, prices, sp.Weight)
 	return p
 }
 

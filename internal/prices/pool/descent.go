@@ -46,7 +46,7 @@ func (d *descent) resize(n int) {
 }
 
 var (
-	cycle  = int(space.Tune("cyc", 10))
+	cycle  = int(space.Tune("cyc", 13))
 	cycle0 = int(space.Tune("cyc0", 4))
 	keep   = space.Tune("keepm", 1) > 0
 	scale0 = space.Tune("sc0", 0.5)

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	idleRounds = int(space.Tune("idle", 5))
+	idleRounds = int(space.Tune("idle", 10))
 	// A weak pull toward the last prices stands in for the centres that the pool lacks.
 	priceAnchor = 1 / space.Tune("sig", 5)
 	countAnchor = 1 / space.Tune("nua", 0.3)

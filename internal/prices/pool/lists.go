@@ -14,7 +14,7 @@ type Workspace struct {
 	z         []float64 // each item's price over its scale
 	limits    []float64 // the entries below which an item is listed
 	heights   []float64 // z, ready for the gain kernels
-	ranges    []float64
+	ranges    space.Ranges
 	width     float64 // of the rounded corner, to each side
 	shelves   []*shelf
 	descent   descent
@@ -56,7 +56,7 @@ func (p *Pool) prepare(w *Workspace, shelves int, width, reach float64) {
 	for i, z := range w.z {
 		w.limits[i], w.heights[i] = z+width+reach, (z+width)/(2*width)
 	}
-	w.ranges = p.space.Ranges(w.ranges[:0], w.limits, p.items.rate)
+	p.space.Measure(&w.ranges, w.limits, p.items.rate)
 	for len(w.shelves) < shelves {
 		w.shelves = append(w.shelves, &shelf{})
 	}
@@ -90,8 +90,8 @@ func (s *shelf) list(i int) list {
 // shelve adds a column's list to a shelf, and returns it.
 func (p *Pool) shelve(w *Workspace, s *shelf, c *Column) list {
 	if !p.space.Rationed {
-		s.runs = p.space.Near(s.runs[:0], w.ranges, c.Center, c.Center)
-		s.work += 3 * float64(len(w.ranges))
+		s.runs = p.space.Near(s.runs[:0], &w.ranges, c.Center, c.Center)
+		s.work += w.ranges.Work()
 		return p.collect(s, c, w.limits)
 	}
 	// Which items are within reach depends on the level, so widen until it settles.

@@ -4,7 +4,6 @@ package space
 
 import (
 	"math"
-	"slices"
 
 	"github.com/exactclust/exactclust/internal/kernel"
 	"github.com/exactclust/exactclust/internal/parallel"
@@ -30,7 +29,7 @@ type Space struct {
 	Root kernel.Box
 	Ration
 
-	tiles []float64 // the low corner, then the high corner, of each tile's points
+	tiles, patches []float64 // their corners
 }
 
 // New lays out a problem in the given frame.
@@ -60,14 +59,7 @@ func New(p *problem.Problem, frame Frame, team *parallel.Team) *Space {
 		// Not the next float64 after 0, because arithmetic on subnormal numbers is slow.
 		s.Root.Hi[j] = math.Nextafter(hi+0x1p-500, math.Inf(1))
 	}
-	for from := 0; from < stride; from += tileSize {
-		at := len(s.tiles)
-		s.tiles = append(s.tiles, make([]float64, 2*p.D)...)
-		for j := range p.D {
-			row := s.Coords[j*stride:][from:min(from+tileSize, stride)]
-			s.tiles[at+j], s.tiles[at+p.D+j] = slices.Min(row), slices.Max(row)
-		}
-	}
+	s.tiles, s.patches = s.corners(tileSize), s.corners(tileSize*patchSize)
 	return s
 }
 

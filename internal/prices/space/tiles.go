@@ -1,20 +1,38 @@
 package space
 
 import (
+	"slices"
+
 	"github.com/exactclust/exactclust/internal/kernel"
 	"github.com/exactclust/exactclust/internal/parallel"
 	"github.com/exactclust/exactclust/internal/problem"
 )
 
-// tileSize is how many slots share a bounding box, by which far points are skipped in bulk.
-const tileSize = 64
+// Slots share a bounding box tile by tile, and tiles patch by patch, by which far points are skipped in bulk.
+const tileSize, patchSize = 64, 8
 
 // A Run is the slots From to To−1.
 type Run struct{ From, To int }
 
-// Ranges appends, for each tile, a squared distance beyond which none of its points
-// has price > weight·distance.
-func (s *Space) Ranges(ranges, price, weight []float64) []float64 {
+// Ranges holds, for each tile and each patch, a squared distance beyond which none of its points gains.
+type Ranges struct{ tiles, patches []float64 }
+
+// corners returns the low corner, then the high corner, of each stretch of slots.
+func (s *Space) corners(stretch int) (corners []float64) {
+	for from := 0; from < s.Stride; from += stretch {
+		at := len(corners)
+		corners = append(corners, make([]float64, 2*s.D)...)
+		for j := range s.D {
+			row := s.Coords[j*s.Stride:][from:min(from+stretch, s.Stride)]
+			corners[at+j], corners[at+s.D+j] = slices.Min(row), slices.Max(row)
+		}
+	}
+	return corners
+}
+
+// Measure sets the ranges within which points have price > weight·distance.
+func (s *Space) Measure(r *Ranges, price, weight []float64) {
+	r.tiles, r.patches = r.tiles[:0], r.patches[:0]
 	for from := 0; from < s.Stride; from += tileSize {
 		most := 0.0
 		for i := from; i < min(from+tileSize, s.Stride); i++ {
@@ -25,32 +43,46 @@ func (s *Space) Ranges(ranges, price, weight []float64) []float64 {
 		if !s.Objective.Squared() {
 			most *= most // arcs are no shorter than chords, so this serves the sphere too
 		}
-		ranges = append(ranges, most*(1+1e-9))
+		r.tiles = append(r.tiles, most*(1+1e-9))
 	}
-	return ranges
+	for patch := range slices.Chunk(r.tiles, patchSize) {
+		r.patches = append(r.patches, slices.Max(patch))
+	}
 }
 
+// Work is about the time that Near takes.
+func (r *Ranges) Work() float64 { return float64(3*len(r.patches) + min(3*len(r.tiles), 100)) }
+
 // Near appends the runs of tiles that lie within their range of the box from lo to hi.
-func (s *Space) Near(runs []Run, ranges, lo, hi []float64) []Run {
-	for tile, reach := range ranges {
-		corners, squared := s.tiles[2*s.D*tile:][:2*s.D], 0.0
-		for j := 0; j < s.D && squared < reach; j++ {
-			if gap := corners[j] - hi[j]; gap > 0 {
-				squared += gap * gap
-			} else if gap := lo[j] - corners[s.D+j]; gap > 0 {
-				squared += gap * gap
-			}
-		}
-		if squared >= reach {
+func (s *Space) Near(runs []Run, r *Ranges, lo, hi []float64) []Run {
+	for patch, reach := range r.patches {
+		if !within(s.patches[2*s.D*patch:], lo, hi, reach) {
 			continue
 		}
-		from := tile * tileSize
-		if len(runs) == 0 || runs[len(runs)-1].To != from {
-			runs = append(runs, Run{From: from})
+		for tile := patch * patchSize; tile < min((patch+1)*patchSize, len(r.tiles)); tile++ {
+			if !within(s.tiles[2*s.D*tile:], lo, hi, r.tiles[tile]) {
+				continue
+			}
+			from := tile * tileSize
+			if len(runs) == 0 || runs[len(runs)-1].To != from {
+				runs = append(runs, Run{From: from})
+			}
+			runs[len(runs)-1].To = min(from+tileSize, s.Stride)
 		}
-		runs[len(runs)-1].To = min(from+tileSize, s.Stride)
 	}
 	return runs
+}
+
+// within reports whether the squared distance between two boxes is below reach.
+func within(corners, lo, hi []float64, reach float64) bool {
+	for j, low := range lo {
+		if gap := corners[j] - hi[j]; gap > 0 {
+			reach -= gap * gap
+		} else if gap := low - corners[len(lo)+j]; gap > 0 {
+			reach -= gap * gap
+		}
+	}
+	return reach > 0
 }
 
 type keyed struct {
