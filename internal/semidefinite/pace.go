@@ -3,10 +3,11 @@ package semidefinite
 import "math"
 
 const (
-	// The penalty, times k, starts here and may grow to the limit.
+	// The penalty, times k, starts here. It grows to a limit, and shrinks in finishing.
 	firstPenalty = 15
 	penaltyLimit = 40
 	hurriedLimit = 1e8
+	leastPenalty = 0.5
 	// The cuts have settled once none is violated by this share of its diagonal entry.
 	settledViolation = 0.1
 	// A node has stalled when this many rounds cover under this share of the way to its target.
@@ -69,5 +70,5 @@ func (p *pace) finish() {
 		p.attempts++
 	}
 	p.finishing++
-	p.penalty, p.values = max(p.penalty/2, 1), nil
+	p.penalty, p.values = max(p.penalty/3, leastPenalty), nil
 }
