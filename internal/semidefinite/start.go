@@ -46,22 +46,26 @@ func (nd *node) factorOf(labels []int) [][]float64 {
 	return orthonormal.free()
 }
 
-// discountFarPairs starts N so that no pair looks much further apart than the
-// furthest that share a cluster. Otherwise the steps would have to suit the
-// distances between clusters, and the bound's precision would too.
+// discountFarPairs starts N so that no pair looks further apart than is needed to keep
+// it apart: the reach of each item within its cluster, plus its share of an average
+// cluster's cost. Otherwise the steps would have to suit the distances between
+// clusters, and the bound's precision would too.
 func (l *lagrangian) discountFarPairs(ctx context.Context, labels []int) {
-	furthest := make([]float64, l.n)
+	label := func(a int) int { return labels[l.groups.Members[a][0]] }
+	reach := make([]float64, l.n)
 	l.eachItem(ctx, func(a int) {
-		for b, members := range l.groups.Members[:a] {
-			if labels[members[0]] == labels[l.groups.Members[a][0]] {
-				furthest[a] = max(furthest[a], l.tiles[tiled(a, b)]/(l.roots[a]*l.roots[b]))
+		weight := 0.0
+		for b, w := range l.weights {
+			if label(a) == label(b) {
+				weight += w
+				reach[a] = max(reach[a], l.tiles[tiled(max(a, b), min(a, b))]/(l.roots[a]*l.roots[b]))
 			}
 		}
+		reach[a] += 1 / (float64(l.k) * weight)
 	})
-	far := 2 * slices.Max(furthest)
 	l.eachItem(ctx, func(a int) {
 		for b := range a {
-			setTiled(l.floor, a, b, max(0, l.tiles[tiled(a, b)]-far*l.roots[a]*l.roots[b]))
+			setTiled(l.floor, a, b, max(0, l.tiles[tiled(a, b)]-(reach[a]+reach[b])*l.roots[a]*l.roots[b]))
 		}
 	})
 }
