@@ -63,7 +63,10 @@ func (t *task) setPace() {
 	if t.widening > 1 {
 		t.widening = min(t.widening, max(1, t.pace.Width/plain))
 	}
-	t.pace = pool.Pace{Gap: gap, Width: plain * t.widening, Steps: descentSteps}
+	t.pace = pool.Pace{Gap: gap, Width: plain * t.widening, Steps: descentSteps, Keep: t.wanted() / 2}
+	if t.climbing() {
+		t.pace.Keep = t.wanted() // a centre that is dropped may be hard to find again
+	}
 }
 
 // record closes a round's books.

@@ -145,7 +145,7 @@ func (t *task) climbingStarts(withSupport bool) (starts []pool.Column) {
 	if withSupport {
 		starts = t.pool.Support()
 	}
-	for i := 0; i < int(T("ck", 6))*t.space.K+20 && len(t.pool.Columns) > 0; i++ {
+	for i := 0; i < int(T("ck", 14))*t.space.K+20 && len(t.pool.Columns) > 0; i++ {
 		c, center := t.pool.Columns[t.random.IntN(len(t.pool.Columns))], make([]float64, t.space.D)
 		t.space.Position(t.random.IntN(t.space.N), center)
 		if i%2 == 0 {

@@ -196,7 +196,7 @@ func (w *worker) accept(here *state, e estimate, upper float64) bool {
 	return true
 }
 
-var acceptRatio = space.Tune("acc", 4)
+var acceptRatio = space.Tune("acc", 3)
 
 // A face is a side of a count's box that cuts through the current box.
 type face struct {

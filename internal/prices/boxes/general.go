@@ -16,7 +16,7 @@ func (w *worker) boundGeneral(parent, here *state, enough float64) estimate {
 	}
 	least, most := w.least, w.most
 	if w.space.ByWeight {
-		least, most = w.space.Around((least + most) / 2)
+		least, most = w.space.Around(w.mass())
 	}
 	w.measure(points)
 	if w.space.ByWeight && w.space.Least == 0 {
@@ -109,7 +109,7 @@ func (w *worker) blameTerms(tilt []float64, e estimate) {
 
 // inheritLevel carries the parent's θ(c) over to this box's middle, as a first guess.
 func (w *worker) inheritLevel(parent, here *state) {
-	d, mass := w.space.D, (w.least+w.most)/2
+	d, mass := w.space.D, w.mass()
 	copy(here.tilt, parent.tilt)
 	curvature, change := 0.0, 0.0
 	if w.space.ByWeight {

@@ -20,10 +20,13 @@ import (
 // For fixed μ the best σ has a closed form, which leaves a function φ(μ). The tilt is a
 // mean of (2ξ, −‖ξ‖²), so h + ‖g‖²/4 ≤ 0, φ is concave, and it lies below its tangents.
 
+// mass returns m₀, a mass near the middle of the region's that a cluster could have.
+func (w *worker) mass() float64 { return w.space.Nearest((w.least + w.most) / 2) }
+
 // pairwisePeak completes the bound for pairwise. It also returns how much of it is gained by varying the mass.
 func (w *worker) pairwisePeak(s sharing, tilt, peak []float64) (e estimate, gained float64) {
 	t, d := &w.terms, w.space.D
-	mass, span := (w.least+w.most)/2, w.halfWidth(d)
+	mass, span := w.mass(), w.halfWidth(d)
 	spare, slopes, swing := mass-s.taken, w.force[:d+1], math.Abs(s.level)
 	for j := range slopes {
 		slopes[j] = kernel.Dot(t.share, t.slopes[j]) + spare*tilt[j]

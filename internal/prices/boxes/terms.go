@@ -89,7 +89,7 @@ func (w *worker) measure(points *kernel.Points) {
 	}
 	lightest, mass, heaviest, sizes := 1.0, 1.0, 1.0, t.ones
 	if w.space.ByWeight {
-		lightest, mass, heaviest, sizes = w.least, (w.least+w.most)/2, w.most, points.Weight
+		lightest, mass, heaviest, sizes = w.least, w.mass(), w.most, points.Weight
 	}
 	kernel.Charge(t.absolute.top, t.scratch, points.Price, points.Weight, near, lightest, fuzz)
 	kernel.Charge(t.value, t.scratch, points.Price, points.Weight, mid, mass, 0)
@@ -180,7 +180,7 @@ func (w *worker) halfWidth(axis int) float64 {
 	case axis < w.space.D:
 		return w.most * w.half[axis]
 	}
-	mass := (w.least + w.most) / 2
+	mass := w.mass()
 	return max(w.most-mass, mass-w.least)
 }
 

@@ -27,14 +27,14 @@ func (p *Pool) Admit(candidates []space.Candidate, most int) {
 	}
 }
 
-// retire drops the columns that have been idle longest, while there are plenty.
-func (p *Pool) retire() {
+// retire drops the columns that have been idle longest, while there are more than it is to keep.
+func (p *Pool) retire(keep int) {
 	idle := make([]int, len(p.Columns))
 	for i, c := range p.Columns {
 		idle[i] = -c.idle
 	}
 	slices.Sort(idle)
-	if surplus := len(idle) - int(space.Tune("keepk", 5))*p.space.K - int(space.Tune("keep0", 30)); surplus > 0 {
+	if surplus := len(idle) - keep; surplus > 0 {
 		oldest := max(idleRounds, -idle[surplus-1])
 		p.Columns = slices.DeleteFunc(p.Columns, func(c Column) bool { return c.idle >= oldest })
 	}

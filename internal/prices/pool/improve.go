@@ -27,6 +27,7 @@ type Pace struct {
 	Gap   float64 // the relative error now at stake, which sets the penalty
 	Width float64 // of the rounded corner, relative to each price's scale
 	Steps int
+	Keep  int // how many columns to keep even if idle
 }
 
 // A round is the augmented Lagrangian, as a function of the change in the prices,
@@ -45,7 +46,7 @@ type round struct {
 // rounded corners hide of the fractional solution's cost.
 func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) (hidden float64) {
 	p.merge(mergeShare * pace.Gap)
-	p.retire()
+	p.retire(pace.Keep)
 	r := &round{Pool: p, w: w, penalty: 1 / (softness * pace.Gap * p.Unit)}
 	r.task = r.evaluateShelf
 	count := p.shelvesFor(len(p.Columns))
