@@ -2,6 +2,7 @@ package exactclust
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -109,17 +110,36 @@ func (r *resumption) seed(run *search.Run, prepared *problem.Prepared) error {
 		return nil
 	}
 	if u := prepared.Units; !slices.Equal(r.units.Origin, u.Origin) || r.units.LengthExponent != u.LengthExponent || r.units.WeightExponent != u.WeightExponent {
-		return fmt.Errorf("cannot resume: the proof holds, but is not in the units that this version would choose")
-	}
-	if r.labels != nil {
-		(&start{prepared.Rows.Evaluate(slices.Clone(r.labels)), true}).seed(run, prepared)
+		return errors.New("cannot resume: the proof holds, but is not in the units that this version would choose")
 	}
 	run.Frame, run.Whole = r.tree.Frame, r.whole
 	for _, leaf := range r.tree.Leaves {
 		run.Leaves = append(run.Leaves, new(*leaf))
 	}
-	if run.Raise(r.tree.Bound()); r.whole != nil {
-		run.Raise(r.whole.Bound)
+	if run.Bound = r.tree.Bound(); r.whole != nil {
+		run.Bound = max(run.Bound, r.whole.Bound)
+	}
+	if r.labels != nil {
+		if labels := prepared.CoreLabels(r.labels); prepared.Core.Feasible(labels) {
+			run.Offer(prepared.Core.Evaluate(labels), "checkpoint")
+		} else { // equal rows were in different clusters
+			run.Hints = append(run.Hints, labels)
+		}
 	}
 	return nil
+}
+
+// keep lets a later try at a result's k go on from it, and saves it once the range has run long enough to be missed.
+func (s *series) keep(r Result) {
+	if r.Proof == nil {
+		return
+	}
+	if s.options.resumed == nil {
+		s.options.resumed = map[int]*resumption{}
+	}
+	content := &r.Proof.content
+	s.options.resumed[r.K] = &resumption{content.Claim.Labels, content.Units, content.Tree, content.Whole}
+	if s.spent += r.Elapsed; s.spent >= firstCheckpoint && s.options.Checkpoint != nil && r.Status != Interrupted {
+		s.options.Checkpoint(r.Proof)
+	}
 }

@@ -32,7 +32,7 @@ type Options struct {
 	// Proof asks for Result.Proof.
 	Proof bool
 	// Checkpoint, if set, is given the proof so far: after a second, and then at longer
-	// intervals of under a minute. The search waits for it.
+	// intervals of under a minute. The search waits for it. It implies Proof.
 	Checkpoint func(*Proof)
 	// Resume holds the proof of an earlier search to go on from; for a range, up to one for
 	// each k. It is checked first, and TimeLimit begins after that. If the context ends

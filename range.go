@@ -72,6 +72,7 @@ type series struct {
 	problem Problem
 	options Options
 	startK  int
+	spent   time.Duration
 }
 
 // check refuses at once what would otherwise fail part of the way through.
@@ -109,7 +110,9 @@ func (s *series) solve(ctx context.Context, k int, limit time.Duration, neighbou
 			hints = append(hints, dropClusters(r, k))
 		}
 	}
-	return solve(ctx, p, options, hints)
+	r, err := solve(ctx, p, options, hints)
+	s.keep(r)
+	return r, err
 }
 
 // dropClusters returns a result's labels, with its smallest clusters joined to others until at most k are left.
@@ -140,7 +143,7 @@ func (s *series) retry(ctx context.Context, results []Result) error {
 	}
 	for done, at := range unfinished {
 		first := results[at]
-		// A second run begins its bound afresh, so it is no use unless it is longer.
+		// Without a proof to go on from, a second run begins its bound afresh, so it is no use unless it is longer.
 		limit := max(share(ctx, len(unfinished)-done), 2*first.Elapsed)
 		if ctx.Err() != nil || share(ctx, 1) <= first.Elapsed {
 			continue

@@ -70,7 +70,7 @@ func solve(ctx context.Context, p Problem, options Options, hints [][]int) (Resu
 	if result.Labels != nil {
 		result.Breaks = classBreaks(p.Points, result.Labels, p.K)
 	}
-	if options.Proof {
+	if options.Proof || options.Checkpoint != nil {
 		result.Proof = recorder.proof(&result)
 	}
 	result.Method, result.Elapsed = Method(method), time.Since(began)

@@ -1,0 +1,176 @@
+package exactclust
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/exactclust/exactclust/internal/problem"
+	"github.com/exactclust/exactclust/internal/problemtest"
+	"github.com/exactclust/exactclust/internal/solver"
+)
+
+type failer interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+// throughFile returns a proof as it is read back from its file.
+func throughFile(t failer, p *Proof) *Proof {
+	t.Helper()
+	var file bytes.Buffer
+	if err := p.Write(&file); err != nil {
+		t.Fatalf("writing: %v", err)
+	}
+	read, err := ReadProof(&file)
+	if err != nil {
+		t.Fatalf("reading: %v", err)
+	}
+	return read
+}
+
+// checkProof requires the checker to confirm a result's cost and bound.
+func checkProof(t failer, p Problem, r Result) Verification {
+	t.Helper()
+	v, err := Verify(context.Background(), p, throughFile(t, r.Proof), VerifyOptions{Threads: 1})
+	if err != nil {
+		t.Fatalf("%s proof with gap %v: %v", r.Method, r.Gap, err)
+	}
+	room := 5e-10 * r.Cost
+	if p.Geo { // the places themselves are rounded
+		room += 1e-9 * float64(len(p.Points))
+		for _, w := range p.Weights {
+			room += 1e-9 * w
+		}
+	}
+	if r.Labels != nil && math.Abs(v.Cost-r.Cost) > room || v.LowerBound < r.LowerBound-room {
+		t.Fatalf("the checker has cost %v and bound %v, but the solver %v and %v", v.Cost, v.LowerBound, r.Cost, r.LowerBound)
+	}
+	return v
+}
+
+// stopAfter returns options that interrupt a search at its n-th event.
+func stopAfter(n int, options Options) (context.Context, Options) {
+	ctx, cancel := context.WithCancel(context.Background())
+	options.Progress = func(Progress) {
+		if n--; n <= 0 {
+			cancel()
+		}
+	}
+	return ctx, options
+}
+
+func TestEveryProofVerifies(t *testing.T) {
+	for _, method := range solver.Names() {
+		t.Run(method, func(t *testing.T) {
+			problemtest.Check(t, 100, func(t *rapid.T) {
+				p, in := drawProblem(t, problemtest.Everything)
+				prepared, err := problem.Prepare(in)
+				if err != nil || !solver.Accepts(method, prepared.Core) {
+					return
+				}
+				events := rapid.SampledFrom([]int{40, 40, 40, 1, 3, 6}).Draw(t, "events")
+				gap := rapid.SampledFrom([]float64{0, 0, 0, 1e-4, TightestGap}).Draw(t, "gap")
+				ctx, options := stopAfter(events, Options{Method: Method(method), Gap: gap, Threads: 1, Proof: true})
+				r, err := Solve(ctx, p, options)
+				if errors.Is(err, ErrInfeasible) {
+					return
+				} else if err != nil {
+					t.Fatal(err)
+				}
+				optimum := prepared.Units.Cost(problemtest.Optimum(prepared.Rows).Cost)
+				if v := checkProof(t, p, r); v.LowerBound > optimum {
+					t.Fatalf("FALSE BOUND: the checker proves %v, but the optimum is %v", v.LowerBound, optimum)
+				}
+			})
+		})
+	}
+}
+
+// cloud has no clusters to find, so its proofs must branch.
+func cloud(n, d int) (points [][]float64) {
+	random := rand.New(rand.NewPCG(uint64(n), 1))
+	for range n {
+		point := make([]float64, d)
+		for j := range point {
+			point[j] = random.NormFloat64()
+		}
+		points = append(points, point)
+	}
+	return points
+}
+
+func TestARunStoppedAtRandomMomentsResumesToTheOptimum(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for name, c := range map[string]struct {
+		Problem
+		Method
+	}{
+		"kmeans":       {Problem{Points: cloud(150, 2), K: 9}, Prices},
+		"frame":        {Problem{Points: cloud(60, 3), K: 5}, Prices},
+		"euclidean":    {Problem{Points: cloud(80, 2), K: 6, Objective: Euclidean}, Prices},
+		"pairwise":     {Problem{Points: cloud(40, 2), K: 4, Objective: Pairwise}, Prices},
+		"constraints":  {Problem{Points: cloud(36, 2), K: 4, MinSize: 8, MustLink: [][2]int{{0, 1}}, CannotLink: [][2]int{{2, 3}, {4, 5}}}, Prices},
+		"semidefinite": {Problem{Points: cloud(30, 6), K: 3}, Semidefinite},
+		"auto":         {Problem{Points: cloud(55, 6), K: 2}, Auto},
+	} {
+		t.Run(name, func(t *testing.T) {
+			options := Options{Method: c.Method, Threads: 2, Proof: true}
+			want, err := Solve(t.Context(), c.Problem, options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			last := Result{Cost: math.Inf(1)}
+			for events := 2; last.Status != Optimal; events += 1 + random.IntN(events) {
+				ctx, stopping := stopAfter(events, options)
+				r, err := Solve(ctx, c.Problem, stopping)
+				if err != nil || r.Cost > last.Cost || r.LowerBound < last.LowerBound-1e-11*r.Cost || r.Status == PrecisionLimit {
+					t.Fatalf("went from [%v, %v] to [%v, %v], %s, with error %v", last.LowerBound, last.Cost, r.LowerBound, r.Cost, r.Status, err)
+				}
+				checkProof(t, c.Problem, r)
+				last, options.Resume = r, []*Proof{throughFile(t, r.Proof)}
+			}
+			if !slices.Equal(last.Labels, want.Labels) {
+				t.Errorf("the cost is %v, want %v", last.Cost, want.Cost)
+			}
+		})
+	}
+}
+
+func TestResumingTrustsNoBound(t *testing.T) {
+	p := Problem{Points: cloud(60, 2), K: 4}
+	r, err := Solve(t.Context(), p, Options{Method: Prices, Proof: true, Gap: 0.1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, leaf := range r.Proof.content.Tree.Leaves {
+		leaf.Certificate.Bound = r.Cost
+	}
+	if _, err := Solve(t.Context(), p, Options{Resume: []*Proof{r.Proof}}); !errors.Is(err, ErrInvalidProof) {
+		t.Errorf("got the error %v, want ErrInvalidProof", err)
+	}
+}
+
+func TestLineProofsHoldOnLongColumns(t *testing.T) {
+	for _, objective := range []Objective{KMeans, Euclidean} {
+		for _, k := range []int{2, 40, 900} {
+			p := Problem{Points: cloud(3000, 1), K: k, Objective: objective}
+			for i, point := range p.Points {
+				point[0], p.Weights = math.Exp(2*point[0])+float64(i%2)*1e9, append(p.Weights, float64(i%7))
+			}
+			r, err := Solve(t.Context(), p, Options{Method: Line, Proof: true})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if v := checkProof(t, p, r); v.Gap > DefaultGap || v.Gap < 0 {
+				t.Errorf("%s, k = %d: the gap is %v", objective, k, v.Gap)
+			}
+		}
+	}
+}
