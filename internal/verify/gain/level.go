@@ -141,7 +141,7 @@ func (w *walker) sureLevel(terms []term, amount float64) float64 {
 
 // dropBelow leaves out of a cell's parts the items that are wholly below a level.
 func (w *walker) dropBelow(c *cell, level float64) {
-	if !math.IsInf(level, -1) {
+	if !math.IsInf(level, 0) {
 		c.terms = w.keep(c.terms, func(t *term) bool { return t.top >= level*t.size })
 	}
 }
