@@ -14,8 +14,8 @@ import (
 // A Shape limits the problems drawn. The zero value gives unconstrained ones, with
 // up to 9 points, 4 clusters and 5 dimensions, under the three flat objectives.
 type Shape struct {
-	MaxN, MaxK, MaxD int
-	Objectives       []problem.Objective
+	MinN, MaxN, MaxK, MaxD int
+	Objectives             []problem.Objective
 	// Sizes and Links allow such constraints, which about half the problems then have.
 	Sizes, Links bool
 }
@@ -34,8 +34,9 @@ func Input(t *rapid.T, shape Shape) *problem.Input {
 	in := &problem.Input{Objective: rapid.SampledFrom(shape.Objectives).Draw(t, "objective")}
 	// rapid favours small and extreme values, which would make most problems trivial.
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 1))
-	most := cmp.Or(shape.MaxN, 9)
-	n := 1 + max(random.IntN(most), random.IntN(most))
+	least := max(shape.MinN, 1)
+	most := cmp.Or(shape.MaxN, 9) - least + 1
+	n := least + max(random.IntN(most), random.IntN(most))
 	most = min(n, cmp.Or(shape.MaxK, 4))
 	in.K = 1 + max(random.IntN(most), random.IntN(min(most, 3)))
 	if in.Objective == problem.GreatCircle {
