@@ -30,8 +30,9 @@ import (
 const underflow = 0x1p-450
 
 // prove returns the bound that the multipliers prove, and the margin for rounding
-// that it allows. It reports false if they prove nothing. It overwrites s.
-func (nd *node) prove(ctx context.Context, m *proof.Semidefinite, s square) (bound, margin float64, ok bool) {
+// that it allows. The bound is NaN if they prove nothing, and then there may be a
+// direction in which S is not positive. It overwrites s.
+func (nd *node) prove(ctx context.Context, m *proof.Semidefinite, s square) (bound, margin float64, negative []float64) {
 	clear(s.data)
 	errs := nd.addCuts(m.Cuts, s)
 	rowErrs, rowSums := make([]float64, nd.n), make([]problem.Sum, nd.n)
@@ -68,7 +69,10 @@ func (nd *node) prove(ctx context.Context, m *proof.Semidefinite, s square) (bou
 	// The last factor covers terms of second order, and the rounding of this margin.
 	margin = problem.Epsilon * (errs + roundings*diagonal + float64(nd.k+nd.d+20)*size) * 1.01
 	bound = total.Value() - margin - underflow
-	return bound, margin, math.Abs(bound) < math.Inf(1) && nd.cholesky(ctx, s) && ctx.Err() == nil
+	if negative = nd.cholesky(ctx, s); negative != nil || ctx.Err() != nil || math.IsInf(bound, 0) {
+		bound = math.NaN()
+	}
+	return bound, margin, negative
 }
 
 func (nd *node) lift(m *proof.Semidefinite, a int) []float64 {
@@ -136,10 +140,10 @@ func (nd *node) completeRow(m *proof.Semidefinite, lifts []float64, s square, a 
 	return errs, sum
 }
 
-// cholesky factorises the upper triangle of s in place, and reports whether every
-// pivot was positive. Products are summed a panel at a time, so that each passes
-// through at most side + rows/side roundings rather than n.
-func (nd *node) cholesky(ctx context.Context, s square) bool {
+// cholesky factorises the upper triangle of s in place. If a pivot is not positive,
+// it returns a direction in which s is not. Products are summed a panel at a time, so
+// that each passes through at most side + rows/side roundings rather than n.
+func (nd *node) cholesky(ctx context.Context, s square) []float64 {
 	negated := make([]float64, side*nd.rows)
 	for first := 0; first < nd.n && ctx.Err() == nil; first += side {
 		end := min(nd.n, first+side)
@@ -149,7 +153,7 @@ func (nd *node) cholesky(ctx context.Context, s square) bool {
 				kernel.Combine(row, row, -s.row(b)[a], s.row(b)[a:])
 			}
 			if !(row[0] > 0) {
-				return false
+				return nd.backSubstitute(s, a)
 			}
 			pivot, opposite := math.Sqrt(row[0]), negated[(a-first)*nd.rows+a:]
 			for b := range row {
@@ -163,5 +167,16 @@ func (nd *node) cholesky(ctx context.Context, s square) bool {
 			}
 		})
 	}
-	return true
+	return nil
+}
+
+// backSubstitute returns the vector x whose xᵀSx is pivot a, scaled as the iteration's are.
+func (nd *node) backSubstitute(s square, a int) []float64 {
+	x := make([]float64, nd.rows)
+	x[a] = 1
+	for b := a - 1; b >= 0; b-- {
+		x[b] = -kernel.Dot(x[b+1:a+1], s.row(b)[b+1:]) / s.row(b)[b]
+	}
+	kernel.Multiply(x, x[:nd.n], 1, nd.roots)
+	return x
 }

@@ -37,7 +37,8 @@ type lagrangian struct {
 	nextCuts []float64 // λ⁺
 	links    []link
 
-	wanted int // Ritz pairs a round, which limits how fast the rank grows
+	missed []float64 // a low direction of M that the last search for them missed, or nil
+	wanted int       // Ritz pairs a round, which limits how fast the rank grows
 	rank   int
 	y      []float64 // the first column is 0
 	parts  []part

@@ -13,8 +13,9 @@ const (
 	// A node has stalled when this many rounds cover under this share of the way to its target.
 	stallRounds = 3
 	stallShare  = 0.2
-	// finishingRounds is the most that one attempt at finishing may take.
+	// finishingRounds is the most that one attempt at finishing may take, and a node makes few attempts.
 	finishingRounds = 10
+	mostAttempts    = 2
 )
 
 // A pace decides what kind of round comes next.
@@ -45,7 +46,7 @@ func (p *pace) advance(surplus, noise float64) (stalled bool) {
 	case stalled: // one long shot is cheaper than two children
 		finish = p.attempts == 0 && surplus > noise*0.01
 	default:
-		finish = p.settled && surplus > noise*0.05
+		finish = p.settled && surplus > noise*0.05 && p.attempts < mostAttempts
 	}
 	if finish {
 		p.finish()

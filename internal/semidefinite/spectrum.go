@@ -142,8 +142,12 @@ func (l *lagrangian) lowest(ctx context.Context, m square, random *rand.Rand) (s
 		vector, image := slot(vectors, len(b.free())), slot(images, len(b.free()))
 		if step > 0 {
 			copy(vector, slot(images, len(b.free())-1))
+		} else {
+			clear(vector)
+			copy(vector, l.missed)
+			l.missed = nil
 		}
-		if step == 0 || !b.add(vector) {
+		if !b.add(vector) {
 			copy(vector, l.randomVector(random))
 			if !b.add(vector) {
 				break

@@ -172,13 +172,16 @@ func (t *task) certifyRoughly(ctx context.Context, d *draft) *proof.Certificate 
 
 // try returns a certificate if the multipliers prove anything.
 func (t *task) try(ctx context.Context, multipliers *proof.Semidefinite) *proof.Certificate {
-	bound, margin, ok := t.l.prove(ctx, multipliers, t.scratch)
+	bound, margin, negative := t.l.prove(ctx, multipliers, t.scratch)
+	if negative != nil {
+		t.l.missed = negative
+	}
 	n := float64(t.l.n)
 	t.l.work += n * n * (5 + n/100)
 	if margin < math.Inf(1) {
 		t.margin = margin / t.scale
 	}
-	if !ok {
+	if math.IsNaN(bound) {
 		return nil
 	}
 	if t.discardEvidence {
