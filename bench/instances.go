@@ -1,0 +1,117 @@
+package main
+
+import (
+	_ "embed"
+	"encoding/csv"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+//go:embed instances.csv
+var instancesCSV string
+
+// An instance is one row of instances.csv.
+type instance struct {
+	suite string
+	// data names a file of the data folder, less its ".csv", or a recipe such as uniform:200x3.
+	data, objective string
+	k               int
+	options         string
+	// published is the fastest time that we found in print, in seconds on other hardware, or 0.
+	published   float64
+	publishedBy string
+}
+
+func (in instance) String() string {
+	return strings.TrimSpace(fmt.Sprintf("%s %s %d %s", in.data, in.objective, in.k, in.options))
+}
+
+func instances() (all []instance) {
+	records, err := csv.NewReader(strings.NewReader(instancesCSV)).ReadAll()
+	if err != nil {
+		panic(err)
+	}
+	for _, r := range records[1:] {
+		k, _ := strconv.Atoi(r[3])
+		published, _ := strconv.ParseFloat(r[5], 64)
+		all = append(all, instance{suite: r[0], data: r[1], objective: r[2], k: k, options: r[4], published: published, publishedBy: r[6]})
+	}
+	return all
+}
+
+func suiteNames() (names []string) {
+	for _, in := range instances() {
+		names = append(names, in.suite)
+	}
+	return slices.Compact(names)
+}
+
+func (in instance) generated() bool { return strings.Contains(in.data, ":") }
+
+func isLinks(argument string) bool { return strings.HasPrefix(argument, "links/") }
+
+// files lists what an instance reads from the data folder.
+func (in instance) files() (names []string) {
+	if !in.generated() {
+		names = append(names, in.data+".csv")
+	}
+	for _, argument := range strings.Fields(in.options) {
+		if isLinks(argument) {
+			names = append(names, argument)
+		}
+	}
+	return names
+}
+
+// present returns the rows that can run, and the files that the others lack.
+func present(rows []instance, folder string) (kept []instance, missing []string) {
+	for _, in := range rows {
+		before := len(missing)
+		for _, name := range in.files() {
+			if _, err := os.Stat(filepath.Join(folder, name)); folder == "" || err != nil {
+				missing = append(missing, name)
+			}
+		}
+		if len(missing) == before {
+			kept = append(kept, in)
+		}
+	}
+	slices.Sort(missing)
+	return kept, slices.Compact(missing)
+}
+
+// collections says whom the public data sets are due to, and where copies in this form are kept.
+var collections = []struct{ members, credit string }{
+	{
+		"ali535 d15112 fl417 fl3795 gr202 gr666 p654 pcb3038 pla85900 pr299 pr2392 rl5934 u1060 u2152",
+		"TSPLIB (G. Reinelt, 1991), each as its two coordinates in the plane: github.com/mastqe/tsplib",
+	},
+	{"ruspini iris", "Ruspini (1970); Anderson (1935) and Fisher (1936), as in R: github.com/antoniosudoso/sos-sdp"},
+	{
+		"abalone accent ecoli glass hungarian phishing real_estate rice_std sales_weekly seeds synthetic_control_chart vehicle_silhouettes wdbc wifi_localization wine",
+		"UCI Machine Learning Repository, as prepared by Piccialli, Sudoso and Wiegele, with glass scaled to [−1, 1]: github.com/antoniosudoso/sos-sdp",
+	},
+	{"ECG5000 ItalyPowerDemand Strawberry", "UCR Time Series Archive, as prepared by Piccialli, Sudoso and Wiegele: github.com/antoniosudoso/sos-sdp"},
+	{"ionosphere", "UCI Machine Learning Repository, as prepared by Gribel and Vidal: github.com/danielgribel/hg-means"},
+	{"body", "Heinz and others (2003), five columns: github.com/kingsley1989/global_kmeans"},
+	{"links", "Piccialli, Russo Russo and Sudoso (2022): github.com/antoniosudoso/pc-sos-sdp"},
+}
+
+// sourcesOf lists files by collection.
+func sourcesOf(files []string) string {
+	var text strings.Builder
+	for _, c := range collections {
+		members := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+			name, _, _ := strings.Cut(strings.TrimSuffix(file, ".csv"), "/")
+			return !slices.Contains(strings.Fields(c.members), name)
+		})
+		if len(members) > 0 {
+			fmt.Fprintf(&text, "  %s\n    from %s\n", strings.Join(members, ", "), c.credit)
+		}
+	}
+	return text.String()
+}
