@@ -21,6 +21,8 @@ const (
 	cellSize = 16
 	// Each cluster needs about this many cells for their prices to say much.
 	cellsPerCluster = 300
+	// Past these, the cells' own coarseness outweighs what is left to gain.
+	finestCoarseGap = 1e-6
 	coarseRounds    = 40
 )
 
@@ -52,14 +54,16 @@ func (b *Bounder) cells(best problem.Clustering) (*problem.Problem, []int) {
 func (b *Bounder) coarsePrices(ctx context.Context, best problem.Clustering) (pool.State, float64) {
 	p, labels := b.cells(best)
 	polish := heuristic.New(p, b.team).Polish
-	run := search.NewRun(p, b.team, max(T("cg", 0.1)*b.gap, T("cgm", 1e-6)))
+	run := search.NewRun(p, b.team, max(b.gap/10, finestCoarseGap))
 	if !run.Offer(polish(ctx, labels), "") {
 		return b.firstPrices(best), firstViolation
 	}
 	coarse := newBounder(run, space.Frame{}, polish)
 	t, goal := coarse.Open(&proof.Leaf{}, nil).(*task), search.Goal{Best: run.Best, Cutoff: run.Cutoff(), Allowance: math.Inf(1)}
 	for range coarseRounds {
-		if report := t.Step(ctx, goal); t.bound >= goal.Cutoff || report.Split != nil || report.Exhausted || t.exact && t.violation < 0.1*t.gap() && len(t.history) > 8 || ctx.Err() != nil {
+		report := t.Step(ctx, goal)
+		settled := t.exact && t.violation < t.gap()/10 && len(t.history) > childPatience
+		if t.bound >= goal.Cutoff || settled || report.Split != nil || report.Exhausted || ctx.Err() != nil {
 			break
 		}
 	}

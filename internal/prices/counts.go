@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/exactclust/exactclust/internal/prices/pool"
+	"github.com/exactclust/exactclust/internal/prices/space"
 	"github.com/exactclust/exactclust/internal/proof"
 )
 
@@ -21,12 +22,11 @@ const (
 	boxHorizon = 8
 	// Centres within this many radii of each other stand for the same cluster.
 	neighbourhood = 0.3
-)
-
-var (
+	// So many of the best cubes and half-spaces have their faces moved.
 	refinedBoxes = 4
-	// Moving a whole centre by one radius costs 1, and no move counts for more.
-	leastMoveCost = T("minsc", 5e-3)
+	// Moving a whole centre by one radius costs 1, and no move counts for more. Below
+	// this, the centres all but coincide, and only a pair can tell their clusters apart.
+	leastMoveCost = 5e-3
 )
 
 // A mover is part of the fractional solution, placed on a line that crosses a face.
@@ -34,10 +34,10 @@ type mover struct{ place, amount, radius float64 }
 
 // A countBox is a box to branch on.
 type countBox struct {
-	lo, hi []float64
-	radius float64 // of the clusters about it
-	count  float64
-	score  float64
+	space.Count         // only its box
+	radius      float64 // of the clusters about it
+	inside      float64 // how much of the fractional solution it holds
+	score       float64
 }
 
 // countSplit returns the best decision on a count, or nil if none is worth making.
@@ -57,7 +57,7 @@ func (t *task) countSplit(clusters []pool.Cluster) *proof.Decision {
 	if len(boxes) == 0 || boxes[0].score < leastMoveCost {
 		return nil
 	}
-	return &proof.Decision{Kind: proof.AtMost, Count: int(boxes[0].count), Lo: boxes[0].lo, Hi: boxes[0].hi}
+	return &proof.Decision{Kind: proof.AtMost, Count: int(boxes[0].inside), Lo: boxes[0].Lo, Hi: boxes[0].Hi}
 }
 
 // seedClusters returns the largest parts of the fractional solution, no two very close.
@@ -85,7 +85,7 @@ func cubeDistance(a, b []float64) (distance float64) {
 }
 
 func (t *task) everywhere(radius float64) countBox {
-	return countBox{lo: slices.Repeat([]float64{math.Inf(-1)}, t.space.D), hi: slices.Repeat([]float64{math.Inf(1)}, t.space.D), radius: radius}
+	return countBox{Count: space.Count{Lo: slices.Repeat([]float64{math.Inf(-1)}, t.space.D), Hi: slices.Repeat([]float64{math.Inf(1)}, t.space.D)}, radius: radius}
 }
 
 func (t *task) halfSpaces(clusters []pool.Cluster, axes int) (boxes []countBox) {
@@ -95,7 +95,7 @@ func (t *task) halfSpaces(clusters []pool.Cluster, axes int) (boxes []countBox) 
 			line[i] = mover{c.Center[j], c.Amount, c.Radius}
 		}
 		b := t.everywhere(clusters[len(clusters)/2].Radius)
-		b.hi[j], b.count, b.score = bestFace(line)
+		b.Hi[j], b.inside, b.score = bestFace(line)
 		boxes = append(boxes, b)
 	}
 	return boxes
@@ -110,9 +110,9 @@ func (t *task) bestCube(clusters []pool.Cluster, seed *pool.Cluster, axes int) c
 	}
 	b := t.everywhere(seed.Radius)
 	var half float64
-	half, b.count, b.score = bestFace(append(line, mover{boxHorizon * seed.Radius, 1, seed.Radius}))
+	half, b.inside, b.score = bestFace(append(line, mover{boxHorizon * seed.Radius, 1, seed.Radius}))
 	for j := range axes {
-		b.lo[j], b.hi[j] = seed.Center[j]-half, seed.Center[j]+half
+		b.Lo[j], b.Hi[j] = seed.Center[j]-half, seed.Center[j]+half
 	}
 	return b
 }
@@ -162,20 +162,20 @@ func moveScore(inside, outside []mover, face, count float64) float64 {
 
 // rescore measures the box anew, by each centre's distance to its surface.
 func (b *countBox) rescore(clusters []pool.Cluster, axes int, line []mover) {
-	line, b.count = line[:0], 0
+	line, b.inside = line[:0], 0
 	inside := 0
 	for i := range clusters {
 		c := &clusters[i]
 		depth, squared := math.Inf(1), 0.0
 		for j, v := range c.Center[:axes] {
-			room := min(v-b.lo[j], b.hi[j]-v)
+			room := min(v-b.Lo[j], b.Hi[j]-v)
 			if depth = min(depth, room); room < 0 {
 				squared += room * room
 			}
 		}
 		place := -depth
 		if depth > 0 {
-			b.count += c.Amount
+			b.inside += c.Amount
 		} else {
 			place = math.Sqrt(squared)
 		}
@@ -186,7 +186,7 @@ func (b *countBox) rescore(clusters []pool.Cluster, axes int, line []mover) {
 		}
 	}
 	sortLine(line)
-	b.score = moveScore(line[:inside], line[inside:], 0, b.count)
+	b.score = moveScore(line[:inside], line[inside:], 0, b.inside)
 }
 
 // refine moves each face in turn to where it scores best.
@@ -195,9 +195,9 @@ func (b *countBox) refine(clusters []pool.Cluster, axes int) {
 	b.rescore(clusters, axes, line)
 	for _, size := range [...]float64{math.Inf(1), 1, 0.5, 0.25} {
 		for face := range 2 * axes {
-			side, outward := &b.lo[face/2], -1.0
+			side, outward := &b.Lo[face/2], -1.0
 			if face%2 == 1 {
-				side, outward = &b.hi[face/2], 1
+				side, outward = &b.Hi[face/2], 1
 			}
 			for _, way := range [2]float64{outward, -outward} {
 				place, before := *side, *b
@@ -216,19 +216,11 @@ func (b *countBox) refine(clusters []pool.Cluster, axes int) {
 
 // distinct returns the first few boxes that hold different parts of the fractional solution.
 func distinct(boxes []countBox, clusters []pool.Cluster, most int) (kept []countBox) {
-	holds := func(b *countBox, center []float64) bool {
-		for j, v := range center {
-			if v < b.lo[j] || v >= b.hi[j] {
-				return false
-			}
-		}
-		return true
-	}
 	for _, b := range boxes {
 		alike := slices.ContainsFunc(kept, func(other countBox) bool {
 			differing := 0.0
 			for i := range clusters {
-				if holds(&b, clusters[i].Center) != holds(&other, clusters[i].Center) {
+				if b.Holds(clusters[i].Center) != other.Holds(clusters[i].Center) {
 					differing += clusters[i].Amount
 				}
 			}

@@ -6,16 +6,17 @@ import (
 	"github.com/exactclust/exactclust/internal/prices/pool"
 )
 
-// The penalty and the smoothing follow the relative error still at stake.
-var (
-	loosestPace, tightestPace = T("gmax", 0.03), 1e-9
+// The penalty and the smoothing follow the relative error still at stake: the pace.
+const (
+	loosestPace, tightestPace = 0.03, 1e-9
 	// It falls by at most this factor a round, in case an estimate was too hopeful.
 	steepestFall = 0.05
 	// A new decision jolts the prices, and a stiff penalty would make them overshoot.
-	joltedPace = T("jolt", 0.008)
+	joltedPace = 0.008
 	// The corner's width is this many times its square root, and half as much for plain distances.
-	widthFactor  = T("eps", 0.7)
-	descentSteps = int(T("it", 25))
+	widthFactor = 0.7
+	// The corner narrows when it hides more than the one share of the gap, and widens below the other.
+	harmful, harmless = 0.3, 0.03
 
 	// firstViolation is about how far a guess from the incumbent alone is from right.
 	firstViolation = 0.1
@@ -23,9 +24,9 @@ var (
 
 // A node is stalled once its fractional solution has stayed level for a few rounds,
 // well below the cutoff, or once its bound has hardly risen for many.
-var (
-	rootPatience, childPatience = int(T("pat0", 10)), int(T("pat", 6))
-	fewRounds, manyRounds       = int(T("lag", 3)), 25
+const (
+	rootPatience, childPatience = 10, 6
+	fewRounds, manyRounds       = 3, 25
 )
 
 // A pacer remembers how a node's rounds have gone.
@@ -51,7 +52,7 @@ type record struct {
 func (t *task) gap() float64 { return min(max(1-max(t.hoped, t.bound)/t.cost, 1e-13), 1) }
 
 func (t *task) setPace() {
-	gap := min(max(t.gap(), T("pv", 0.1)*t.violation), loosestPace)
+	gap := min(max(t.gap(), 0.1*t.violation), loosestPace)
 	gap = max(gap, tightestPace, steepestFall*t.pace.Gap)
 	if t.parent != nil {
 		gap = max(gap, math.Ldexp(joltedPace, -len(t.history)))
@@ -63,7 +64,7 @@ func (t *task) setPace() {
 	if t.widening > 1 {
 		t.widening = min(t.widening, max(1, t.pace.Width/plain))
 	}
-	t.pace = pool.Pace{Gap: gap, Width: plain * t.widening, Steps: descentSteps, Keep: t.wanted() / 2}
+	t.pace = pool.Pace{Gap: gap, Width: plain * t.widening, Keep: t.wanted() / 2}
 	if t.climbing() {
 		t.pace.Keep = t.wanted() // a centre that is dropped may be hard to find again
 	}
@@ -75,9 +76,9 @@ func (t *task) record() {
 	t.hoped = max(min(t.hoped, t.estimate+0.3*(t.cost-t.estimate)), t.estimate, t.certified)
 	income, _ := t.pool.Income()
 	t.history = append(t.history, record{t.certified, income - float64(t.space.K)*t.pool.Level + t.hidden})
-	if harm := t.hidden / (t.gap() * t.cost); harm > T("hid", 0.3) {
+	if harm := t.hidden / (t.gap() * t.cost); harm > harmful {
 		t.widening /= 2
-	} else if harm < T("hid2", 0.03) {
+	} else if harm < harmless {
 		t.widening *= 3
 	}
 }
@@ -92,12 +93,12 @@ func (t *task) stalling(cutoff float64) bool {
 		return false
 	}
 	// Prices reach the last of their bound very slowly, so a narrow pass counts as a miss.
-	safe := cutoff + min(T("narrow", 0.25)*(t.cost-cutoff), max(0, cutoff-t.hoped)/2)
+	safe := cutoff + min(0.25*(t.cost-cutoff), max(0, cutoff-t.hoped)/2)
 	least, most := math.Inf(1), 0.0
 	for _, r := range t.history[rounds-fewRounds:] {
 		least, most = min(least, safe-r.fractional), max(most, safe-r.fractional)
 	}
-	if least > T("flat", 0.7)*most && least > T("sv", 0.3)*(cutoff-t.hoped) {
+	if level, substantial := least > 0.7*most, least > 0.3*(cutoff-t.hoped); level && substantial {
 		return true
 	}
 	return rounds > manyRounds && t.certified-t.history[rounds-manyRounds].certified <= 0.1*(t.cost-t.certified)

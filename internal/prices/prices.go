@@ -81,7 +81,7 @@ func (b *Bounder) Width() int {
 	if b.space.N > 50_000 {
 		return 1 // one node keeps the threads busy, and each needs much memory
 	}
-	return int(space.Tune("width", 2))
+	return 2 // a fixed number, so that the tree is the same for any thread count
 }
 
 // Open implements search.Bounder.

@@ -16,17 +16,17 @@ import (
 // a bound. Where it is dear, hill climbing stands in for it until the node looks
 // finished or stalled, or the bound last proved has grown old.
 
-var (
+const (
 	// A box search is dear when it takes this many times the work of improving the prices.
-	dearSearch = T("climb", 10)
+	dearSearch = 10
 	// The bound grows old after this many times the last search's work.
-	searchInterval = 4.0
+	searchInterval = 4
 	// Before a search that is meant to finish the node, this share of its work goes on climbing.
-	climbingShare = T("cshare", 0.15)
+	climbingShare, leastClimbs = 0.15, 3
 	// A search that cannot finish the node gives up after a budget of at least this much work.
 	leastBudget = 2e7
 	// The search need only resolve this share of the error that remains.
-	searchTolerance = T("tol", 0.05)
+	searchTolerance = 0.05
 )
 
 // A pricer holds the state of a round's pricing.
@@ -58,7 +58,7 @@ func (t *task) beginPricing(ctx context.Context, w *pool.Workspace, goal search.
 	t.found, t.greatest, t.exact = nil, level, false
 	if t.climbing() {
 		promising := true
-		for tries := 0; promising && (tries < int(T("tries", 3)) || work < climbingShare*t.searchWork) && ctx.Err() == nil; tries++ {
+		for tries := 0; promising && (tries < leastClimbs || work < climbingShare*t.searchWork) && ctx.Err() == nil; tries++ {
 			// The corner must not hide what little gain is at stake.
 			found, best := t.pool.Climb(ctx, w, t.climbingStarts(tries == 0), min(t.pace.Width/10, math.Sqrt(t.gap())))
 			t.found, t.greatest, work = append(t.found, found...), max(t.greatest, best), work+w.Work()
@@ -77,7 +77,7 @@ func (t *task) beginPricing(ctx context.Context, w *pool.Workspace, goal search.
 	}
 	if t.greatest <= finishing {
 		if room := finishing - level; !t.climbing() && room > 0 && t.violation*t.pool.Unit > room {
-			query.Threshold = level + T("below", 0.3)*room // it will hardly finish, so look for the next flaws too
+			query.Threshold = level + 0.3*room // it will hardly finish, so look for the next flaws too
 		}
 		query.Level = min(level, finishing-1e-3*(t.cost-goal.Cutoff)/float64(t.space.K))
 	} else {
@@ -145,7 +145,7 @@ func (t *task) climbingStarts(withSupport bool) (starts []pool.Column) {
 	if withSupport {
 		starts = t.pool.Support()
 	}
-	for i := 0; i < int(T("ck", 14))*t.space.K+20 && len(t.pool.Columns) > 0; i++ {
+	for i := 0; i < 14*t.space.K+20 && len(t.pool.Columns) > 0; i++ {
 		c, center := t.pool.Columns[t.random.IntN(len(t.pool.Columns))], make([]float64, t.space.D)
 		t.space.Position(t.random.IntN(t.space.N), center)
 		if i%2 == 0 {

@@ -29,7 +29,7 @@ func (t *task) choose(clusters []pool.Cluster) []*pool.Cluster {
 		*pool.Cluster
 		amount, score float64
 	}
-	choices, noise := make([]choice, len(clusters)), 0.3*float64(len(t.history)/4%3)
+	choices, noise := make([]choice, len(clusters)), 0.3*float64(len(t.history)/roundingInterval%3)
 	for i := range clusters {
 		c := &choices[i]
 		c.Cluster = &clusters[i]

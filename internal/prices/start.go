@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/exactclust/exactclust/internal/prices/pool"
-	"github.com/exactclust/exactclust/internal/prices/space"
 	"github.com/exactclust/exactclust/internal/problem"
 	"github.com/exactclust/exactclust/internal/proof"
 )
@@ -93,7 +92,7 @@ func (b *Bounder) resumedPrices(best problem.Clustering, from *proof.Prices) poo
 }
 
 // A cluster usually gains about this share of an average cluster's cost, and seldom less than that.
-var firstLevel, leastLevel = space.Tune("mu0", 0.8), 0.3
+const firstLevel, leastLevel = 0.8, 0.3
 
 func (b *Bounder) byCluster(g *guess, value func(slot int) float64) []float64 {
 	sums := make([]float64, b.space.K)

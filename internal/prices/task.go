@@ -2,10 +2,8 @@ package prices
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 
 	"github.com/exactclust/exactclust/internal/prices/pool"
 	"github.com/exactclust/exactclust/internal/prices/space"
@@ -14,12 +12,9 @@ import (
 	"github.com/exactclust/exactclust/internal/search"
 )
 
-var T = space.Tune
-var verbose = T("v", 0) > 0
-
-var (
+const (
 	// Every so many rounds, the fractional solution is rounded to a clustering.
-	roundingInterval = int(T("rnd", 4))
+	roundingInterval = 4
 	// An incumbent that falls to this share of its cost makes the prices' scales stale.
 	sharpFall = 0.7
 )
@@ -60,6 +55,10 @@ func (t *task) Step(ctx context.Context, goal search.Goal) (report search.Report
 		if t.setPace(); !fresh {
 			t.hidden = t.pool.Improve(ctx, w, t.pace)
 		}
+		if income, _ := t.pool.Income(); math.IsNaN(income - income + t.pool.Level - t.pool.Level) {
+			t.begin(t.firstPrices(goal.Best), firstViolation) // the descent overflowed
+			return report
+		}
 		t.roundWork = w.Work()
 		report.Work += t.roundWork + t.beginPricing(ctx, w, goal)
 	}
@@ -67,9 +66,6 @@ func (t *task) Step(ctx context.Context, goal search.Goal) (report search.Report
 		return report
 	}
 	t.record()
-	if verbose {
-		fmt.Fprintf(os.Stderr, "d%d r%d est=%.2e lp=%.2e viol=%.2e wid=%.2g mu=%.3f pool=%d sup=%d found=%d exact=%v mw=%.0fus sw=%.0fus\n", len(t.leaf.Path), len(t.history), 1-t.estimate/t.cost, 1-t.history[len(t.history)-1].fractional/t.cost, t.violation, t.pace.Width, t.pool.Level/t.pool.Unit, len(t.pool.Columns), len(t.pool.Support()), len(t.found), t.exact, t.roundWork/1e3, t.searchWork/1e3)
-	}
 	if t.bound < goal.Cutoff && ctx.Err() == nil {
 		t.plan(ctx, w, goal, &report)
 	}
@@ -95,7 +91,7 @@ func (t *task) plan(ctx context.Context, w *pool.Workspace, goal search.Goal, re
 }
 
 // wanted is how many centres to add in a round.
-func (t *task) wanted() int { return int(T("adk", 10))*t.space.K + 30 }
+func (t *task) wanted() int { return 10*t.space.K + 30 }
 
 // follow takes in a new incumbent. It reports whether the prices are a fresh guess.
 func (t *task) follow(ctx context.Context, best problem.Clustering) (fresh bool) {

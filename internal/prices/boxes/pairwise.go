@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/exactclust/exactclust/internal/kernel"
-	"github.com/exactclust/exactclust/internal/prices/space"
 )
 
 // A pairwise cluster of mass m at c pays m·wᵢ‖xᵢ − c‖² for point i. Write m = m₀ + μ and
@@ -68,5 +67,3 @@ func (w *worker) pairwisePeak(s sharing, tilt, peak []float64) (e estimate, gain
 	e.upper = max(top, middle) + convexity + s.slack + e.margin
 	return e, max(top, middle) - middle
 }
-
-var massBlame = space.Tune("mb", 1)

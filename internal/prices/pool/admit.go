@@ -9,7 +9,14 @@ import (
 	"github.com/exactclust/exactclust/internal/problem"
 )
 
-var spacing = space.Tune("sp", 0.03)
+const (
+	// New columns keep this part of a cluster's squared radius apart.
+	spacing = 0.03
+	// Columns whose gains can differ by only this share of the error at stake are as one.
+	mergeShare = 0.03
+	// A column is safe until it has been idle for this many rounds.
+	idleRounds = 10
+)
 
 // Admit adds up to most of the candidates, best first, and no two of them alike.
 func (p *Pool) Admit(candidates []space.Candidate, most int) {
@@ -39,9 +46,6 @@ func (p *Pool) retire(keep int) {
 		p.Columns = slices.DeleteFunc(p.Columns, func(c Column) bool { return c.idle >= oldest })
 	}
 }
-
-// Columns whose gains can differ by only this share of the error at stake are as one.
-var mergeShare = space.Tune("ms", 0.03)
 
 // merge hands each amount to a newer column that is within the given part of a squared
 // radius. Every round adds a slightly better copy of a good centre, and all would stay.

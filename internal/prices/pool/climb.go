@@ -12,7 +12,7 @@ import (
 // sweepTasks says how many tasks share work that lists columns one at a time. Each holds a list.
 func (p *Pool) sweepTasks() int { return min(max(1_000_000*p.space.K/(4*p.space.N), 2), 8) }
 
-var climbSteps = int(space.Tune("cs", 7))
+const climbSteps = 7
 
 // Climb moves each start uphill in gain, by recentring it on the points that it
 // takes. It returns the centres met that gain more than μ, and the greatest gain.

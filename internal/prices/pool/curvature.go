@@ -2,10 +2,10 @@ package pool
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/exactclust/exactclust/internal/kernel"
-	"github.com/exactclust/exactclust/internal/prices/space"
 )
 
 // The penalty makes the Lagrangian thousands of times stiffer along a column's own
@@ -19,10 +19,13 @@ import (
 // With A the means on the prices, B those on μ and ν, and N the families' sizes,
 // Woodbury's identity leaves only the small, banded matrix K = (ρN)⁻¹ + A·D⁻¹·Aᵀ to factor.
 
-var (
-	familySpacing = space.Tune("fsp", 0.1)
-	familyNoise   = space.Tune("fn", 3)
-	cornerFloor   = space.Tune("cf", 0.1)
+const (
+	// A family spans this part of a cluster's squared radius, or more if they would be too many.
+	familySpacing = 0.1
+	// Its members differ in patches of neighbouring points, which is this much stiffer than in single ones.
+	familyNoise = 3
+	// A price clear of every corner may step into one, so it counts as being this far in.
+	cornerFloor = 0.1
 )
 
 // A curvature applies the inverse of that model of the Hessian.
@@ -56,7 +59,7 @@ func (r *round) gatherFamilies() []family {
 		}
 	}
 	slices.SortStableFunc(active, func(a, b int) int { return cmp.Compare(r.amount(b), r.amount(a)) })
-	most := int(space.Tune("fk", 6))*r.space.K + int(space.Tune("f0", 30))
+	most := 6*r.space.K + 30
 	part := familySpacing
 	if len(active) <= most/2 {
 		part = 0
@@ -89,14 +92,14 @@ func (r *round) measureCurvature() {
 	m.families, m.inverse, m.dense = r.gatherFamilies(), sized(m.inverse, n), sized(m.dense, n)
 	entries := 0
 	for _, f := range m.families {
-		_, l := r.list(f.members[0])
+		l := r.list(f.members[0])
 		entries += len(l.entries)
 	}
 	m.means = sized(m.means, entries)
 	free := m.means
 	for at := range m.families {
 		f := &m.families[at]
-		_, l := r.list(f.members[0])
+		l := r.list(f.members[0])
 		f.starts, f.mean, free = l.starts, free[:len(l.entries)], free[len(l.entries):]
 	}
 	r.team.For(len(r.shelves), r.averageFamilies)
@@ -126,36 +129,27 @@ func (r *round) averageFamilies(task int) {
 		}
 		size := float64(len(f.members))
 		for _, i := range f.members {
-			_, l := r.list(i)
+			l := r.list(i)
 			own.shares = sized(own.shares, max(len(own.shares), len(l.entries)))
 			c := r.Columns[i]
-			r.gain(r.w, own, &c, l, 1e300)
+			r.gain(r.w, own, &c, l, math.Inf(1))
 			kernel.Scatter(l.starts, own.shares, own.sum, 1/size)
-			r.addCorners(l.starts, own.shares[:len(l.entries)], own, 3*r.amount(i)/r.w.width)
+			// Across a corner the curvature is 1/(2·width), and share·(1 − share) averages 1/6.
+			kernel.Scatter(l.starts, own.doubts(own.shares[:len(l.entries)]), own.cover, 3*r.amount(i)/r.w.width)
 		}
 		for b, start := range f.starts {
 			*(*[kernel.Block]float64)(f.mean[b*kernel.Block:]) = [kernel.Block]float64(own.sum[start:])
 		}
 		if size > 1 { // how the members differ from their mean counts as diagonal
-			own.squares = sized(own.squares, len(f.mean))
-			kernel.Multiply(own.squares, f.mean, -1, f.mean)
-			kernel.Combine(own.squares, own.squares, 1, f.mean)
-			kernel.Weigh(f.starts, own.squares, r.items.scale)
-			kernel.Scatter(f.starts, own.squares, own.cover, familyNoise*r.penalty*(size-1))
+			doubts := own.doubts(f.mean)
+			kernel.Weigh(f.starts, doubts, r.items.scale)
+			kernel.Scatter(f.starts, doubts, own.cover, familyNoise*r.penalty*(size-1))
 		}
 		kernel.Weigh(f.starts, f.mean, r.items.scale)
 	}
 }
 
-// addCorners adds amount·share·(1 − share) to a shelf's cover.
-func (r *round) addCorners(starts []int32, shares []float64, s *shelf, amount float64) {
-	s.squares = sized(s.squares, len(shares))
-	kernel.Multiply(s.squares, shares, -1, shares)
-	kernel.Combine(s.squares, s.squares, 1, shares)
-	kernel.Scatter(starts, s.squares, s.cover, amount)
-	s.work += 3 * float64(len(starts))
-}
-
+// factorFamilies builds and factors K. Only families that list the same block have an entry.
 func (r *round) factorFamilies() {
 	m := &r.w.curvature
 	blocks := r.items.n / kernel.Block
@@ -198,6 +192,7 @@ func (r *round) factorFamilies() {
 	}
 }
 
+// factorBorder eliminates the prices, which leaves a small dense matrix on μ and ν.
 func (r *round) factorBorder() {
 	m := &r.w.curvature
 	m.border, m.solved = m.border[:0], m.solved[:0]

@@ -4,14 +4,15 @@ import (
 	"context"
 
 	"github.com/exactclust/exactclust/internal/kernel"
-	"github.com/exactclust/exactclust/internal/prices/space"
 )
 
-// longestHistory caps the values that the steps remembered may hold.
-const longestHistory = 2 << 20
-
-var memory = int(space.Tune("mem", 8))
-var overshoot = space.Tune("over", 0.8)
+const (
+	mostSteps = 25
+	// So many steps are remembered, unless they would hold more values than the second.
+	memory, longestHistory = 8, 2 << 20
+	// The model of the Hessian is renewed after the first few steps, which change it most, and then seldom.
+	firstRenewal, renewalInterval = 4, 13
+)
 
 // A descent is L-BFGS (Liu and Nocedal) for a convex function. It reads only
 // gradients, because near the end the function's values differ by less than their rounding.
@@ -37,38 +38,28 @@ type objective interface {
 
 func (d *descent) resize(n int) {
 	d.x, d.gradient, d.direction, d.trial = sized(d.x, n), sized(d.gradient, n), sized(d.direction, n), sized(d.trial, n)
-	if d.pairs == nil {
-		d.pairs = make([]pair, min(max(longestHistory/n, 2), memory)+1)
+	if pairs := min(max(longestHistory/n, 2), memory) + 1; len(d.pairs) != pairs {
+		d.pairs = make([]pair, pairs)
 	}
 	for i := range d.pairs {
 		d.pairs[i].step, d.pairs[i].change = sized(d.pairs[i].step, n), sized(d.pairs[i].change, n)
 	}
 }
 
-var (
-	cycle  = int(space.Tune("cyc", 13))
-	cycle0 = int(space.Tune("cyc0", 4))
-	keep   = space.Tune("keepm", 1) > 0
-	scale0 = space.Tune("sc0", 0.5)
-)
-
-// minimize descends from 0 in n variables, for at most the given number of steps, or
-// until a step promises less than enough. Its last gradient is at the point that it returns.
-func (d *descent) minimize(ctx context.Context, f objective, n, steps int, enough float64) []float64 {
+// minimize descends from 0 in n variables, until a step promises less than
+// enough. Its last gradient is at the point that it returns.
+func (d *descent) minimize(ctx context.Context, f objective, n int, enough float64) []float64 {
 	d.resize(n)
 	clear(d.x)
 	f.gradient(d.x, d.gradient)
-	held, scale := 0, scale0
-	for step := 0; step < steps && ctx.Err() == nil; step++ {
-		if step == 0 || step%cycle == cycle0 {
+	held, scale := 0, 0.5
+	for step := 0; step < mostSteps && ctx.Err() == nil; step++ {
+		if step == 0 || step%renewalInterval == firstRenewal {
 			f.measureCurvature()
-			if !keep {
-				held = 0
-			}
 		}
 		d.chooseDirection(f, d.pairs[:held], scale)
 		fall := kernel.Dot(d.direction, d.gradient)
-		if !(fall > 0) || fall < enough*min(scale, 1) && step > cycle0 {
+		if !(fall > 0) || fall < enough*min(scale, 1) && step > firstRenewal {
 			break
 		}
 		next := &d.pairs[held]
@@ -118,12 +109,10 @@ func (d *descent) lineSearch(gradient func(x, out []float64), fall float64, out 
 	for range 30 {
 		kernel.Combine(d.trial, d.x, -length, d.direction)
 		gradient(d.trial, out)
-		if rise = -kernel.Dot(d.direction, out); rise <= overshoot*fall {
+		if rise = -kernel.Dot(d.direction, out); rise <= 0.8*fall {
 			return length, rise, true
 		}
-		length *= max(fall/(fall+rise), backtrack)
+		length *= max(fall/(fall+rise), 0.2)
 	}
 	return 0, 0, false
 }
-
-var backtrack = space.Tune("back", 0.2)

@@ -6,28 +6,26 @@ import (
 	"slices"
 
 	"github.com/exactclust/exactclust/internal/kernel"
-	"github.com/exactclust/exactclust/internal/prices/space"
 )
 
-var (
-	idleRounds = int(space.Tune("idle", 10))
-	// A weak pull toward the last prices stands in for the centres that the pool lacks.
-	priceAnchor = 1 / space.Tune("sig", 5)
-	countAnchor = 1 / space.Tune("nua", 0.3)
-	softness    = space.Tune("gm", 3)
-	reachFactor = space.Tune("rf", 1.5)
-	reachMax    = space.Tune("rmax", 0.25)
-	reachMin    = space.Tune("rmin", 0.03)
-	stopAt      = space.Tune("stop", 1e-4)
-	shelfWork   = space.Tune("shelf", 8000)
+const (
+	// A column whose gain exceeds μ by this many times the error at stake gets a whole centre more.
+	softness = 3
+	// A weak pull toward the last multipliers stands in for the centres that the pool lacks.
+	priceAnchor, countAnchor = 0.2, 3.0
+	// Lists allow each price to rise a little more than the last round's did, within these limits.
+	leastReach, mostReach = 0.03, 0.25
+	// The descent ends once a step promises less than this share of the error at stake.
+	negligible = 1e-4
+	// Handing a task to another thread costs about as much as this many entries.
+	handOver = 8000
 )
 
 // A Pace says how to take one round.
 type Pace struct {
 	Gap   float64 // the relative error now at stake, which sets the penalty
 	Width float64 // of the rounded corner, relative to each price's scale
-	Steps int
-	Keep  int // how many columns to keep even if idle
+	Keep  int     // how many columns to keep even if idle
 }
 
 // A round is the augmented Lagrangian, as a function of the change in the prices,
@@ -50,7 +48,7 @@ func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) (hidden flo
 	r := &round{Pool: p, w: w, penalty: 1 / (softness * pace.Gap * p.Unit)}
 	r.task = r.evaluateShelf
 	count := p.shelvesFor(len(p.Columns))
-	p.prepare(w, count, pace.Width, min(max(reachFactor*p.moved, reachMin), reachMax))
+	p.prepare(w, count, pace.Width, min(max(1.5*p.moved, leastReach), mostReach))
 	r.shelves = w.shelves[:count]
 	p.team.For(count, func(at int) {
 		s := r.shelves[at]
@@ -66,7 +64,7 @@ func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) (hidden flo
 
 	n := p.items.n
 	r.base = append(w.limits[:0], w.heights...)
-	change := w.descent.minimize(ctx, r, n+1+len(p.Counts), pace.Steps, stopAt*pace.Gap*p.Unit*float64(p.space.K))
+	change := w.descent.minimize(ctx, r, n+1+len(p.Counts), negligible*pace.Gap*p.Unit*float64(p.space.K))
 
 	p.movePrices(change)
 	p.moved = slices.Max(change[:n])
@@ -94,9 +92,8 @@ func (r *round) amount(column int) float64 {
 	return r.shelves[column%len(r.shelves)].amounts[column/len(r.shelves)]
 }
 
-func (r *round) list(column int) (*shelf, list) {
-	s := r.shelves[column%len(r.shelves)]
-	return s, s.list(column / len(r.shelves))
+func (r *round) list(column int) list {
+	return r.shelves[column%len(r.shelves)].list(column / len(r.shelves))
 }
 
 // precondition multiplies by the inverse of the last curvature measured.
@@ -113,10 +110,7 @@ func (r *round) measureHidden(at int) {
 		if amount > 0 {
 			l := s.list(place)
 			r.gain(r.w, s, &r.Columns[at+place*len(r.shelves)], l, math.Inf(-1))
-			shares := s.shares[:len(l.entries)]
-			whole := kernel.ListDot(l.starts, shares, r.items.scale)
-			kernel.Multiply(shares, shares, 1, shares)
-			hidden += amount * (whole - kernel.ListDot(l.starts, shares, r.items.scale))
+			hidden += amount * kernel.ListDot(l.starts, s.doubts(s.shares[:len(l.entries)]), r.items.scale)
 		}
 	}
 	s.amount = hidden * r.w.width
@@ -126,7 +120,7 @@ func (r *round) measureHidden(at int) {
 // clear and add up, so each needs enough columns to repay that.
 func (p *Pool) shelvesFor(columns int) int {
 	entries := float64(columns) * (2*float64(p.space.N)/float64(p.space.K) + 50)
-	shelves := math.Sqrt(2 * entries / (shelfWork + 4*float64(p.space.N)))
+	shelves := math.Sqrt(2 * entries / (handOver + 4*float64(p.space.N)))
 	return min(1<<max(0, math.Ilogb(shelves+0.5)), 16)
 }
 

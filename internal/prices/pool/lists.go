@@ -79,6 +79,15 @@ func (w *Workspace) Work() float64 {
 
 func (s *shelf) empty() { s.starts, s.entries, s.ends = s.starts[:0], s.entries[:0], s.ends[:0] }
 
+// doubts returns share·(1 − share) for each share, in scratch memory.
+func (s *shelf) doubts(shares []float64) []float64 {
+	s.squares = sized(s.squares, len(shares))
+	kernel.Multiply(s.squares, shares, -1, shares)
+	kernel.Combine(s.squares, s.squares, 1, shares)
+	s.work += float64(len(shares)) / 3
+	return s.squares
+}
+
 func (s *shelf) list(i int) list {
 	from := 0
 	if i > 0 {
