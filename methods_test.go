@@ -28,10 +28,7 @@ func drawProblem(t *rapid.T, shape problemtest.Shape) (Problem, *problem.Input) 
 }
 
 func TestEveryMethodAgreesWithBruteForce(t *testing.T) {
-	for _, method := range solver.Names() {
-		if method == "prices" {
-			continue
-		}
+	for _, method := range append(solver.Names(), "auto") {
 		t.Run(method, func(t *testing.T) {
 			problemtest.Check(t, 300, func(t *rapid.T) { checkMethod(t, Method(method)) })
 		})

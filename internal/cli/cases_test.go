@@ -58,7 +58,7 @@ func TestCases(t *testing.T) {
 }
 
 // caseMethods must take every objective and constraint.
-var caseMethods = []string{"disjunctive"}
+var caseMethods = []string{"auto", "disjunctive", "prices"}
 
 func runCase(t *testing.T, args []string, expected string) {
 	var stdout, stderr bytes.Buffer

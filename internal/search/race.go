@@ -25,7 +25,7 @@ type Entrant struct {
 // incumbent, and the run holds the leader's proof. It returns the leader's name.
 func Race(ctx context.Context, run *Run, improve Improver, entrants ...*Entrant) string {
 	leader, pacer, total := entrants[0], newPacer(improve), 0.0
-	for ctx.Err() == nil {
+	for ctx.Err() == nil && !run.Closed() {
 		next := leader
 		for _, e := range entrants {
 			if e.Delay+e.work < next.Delay+next.work && total < longestRace {
@@ -55,7 +55,7 @@ func Race(ctx context.Context, run *Run, improve Improver, entrants ...*Entrant)
 			run.Frame, run.Leaves, run.Nodes, run.Open = t.Frame, t.Leaves, t.Nodes, t.Open
 			run.Raise(t.Bound)
 		}
-		if !open || run.Closed() {
+		if !open {
 			break
 		}
 		pacer.keepUp(ctx, run, total)

@@ -40,11 +40,11 @@ type tree struct {
 	work      float64
 }
 
-// Branch runs best-first branch and bound until every leaf is finished or the
-// context ends. The run needs an incumbent.
+// Branch runs best-first branch and bound until every leaf is finished, the
+// run is closed, or the context ends. The run needs an incumbent.
 func Branch(ctx context.Context, run *Run, bounder Bounder, improve Improver) {
 	t, pacer := newTree(run, bounder), newPacer(improve)
-	for t.activate() && ctx.Err() == nil {
+	for !run.Closed() && t.activate() && ctx.Err() == nil {
 		t.step(ctx, math.Inf(1))
 		pacer.keepUp(ctx, run, t.work)
 	}

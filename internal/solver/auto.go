@@ -123,7 +123,7 @@ func race(ctx context.Context, run *search.Run, searcher *heuristic.Searcher) st
 	if p.Objective == problem.Pairwise {
 		headStart = 2 * size * size * float64(p.K*p.K)
 	}
-	return search.Race(ctx, run, searcher.Improve,
+	return search.Race(ctx, run, improver(run, searcher),
 		&search.Entrant{Name: "prices", Start: func(own *search.Run) search.Bounder { return prices.New(own, searcher.Polish) }},
 		&search.Entrant{Name: "semidefinite", Delay: headStart, Start: func(own *search.Run) search.Bounder {
 			return semidefinite.NewBounder(ctx, p, own.Team, own.Best, searcher.Polish)

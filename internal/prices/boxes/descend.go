@@ -55,6 +55,7 @@ type state struct {
 	table        int       // its live points are tables[table]; -1 stands for all of the plan's
 	fold         quadratic // the terms that are positive all over the box
 	peak         []float64 // the best centre known
+	margin       float64   // of its bound
 	level        float64   // θ₀
 	tilt, middle []float64 // the slopes of θ, and where it is θ₀; the extra last axis is the mass
 }
@@ -93,7 +94,7 @@ func (w *worker) enter(p *plan, r region) {
 	copy(w.box.Hi, r.corners[w.space.D:])
 	w.measureBox()
 	top := w.state(0)
-	top.table, top.level = -1, r.level
+	top.table, top.level, top.margin = -1, r.level, r.margin
 	top.fold.reset(w.box.Mid)
 	copy(top.peak, w.box.Mid)
 	copy(top.middle, w.box.Mid)
@@ -151,7 +152,7 @@ func (w *worker) visit(depth int, inherited float64) {
 		}
 	}
 	if w.Work > w.allowance && depth > 1 {
-		r := region{corners: slices.Concat(w.box.Lo, w.box.Hi), least: w.least, most: w.most, level: parent.level, bound: inherited}
+		r := region{corners: slices.Concat(w.box.Lo, w.box.Hi), least: w.least, most: w.most, level: parent.level, bound: inherited, margin: parent.margin}
 		if w.space.Rationed {
 			r.tilt = slices.Concat(parent.tilt, parent.middle)
 		}
@@ -168,11 +169,12 @@ func (w *worker) visit(depth int, inherited float64) {
 		upper, e = inherited, estimate{}
 	}
 	if accepted := e.lower+shift > q.Level && w.accept(here, e, upper); upper > q.Threshold && !accepted {
-		if face.doubt > e.upper-e.lower {
+		if here.margin = e.margin; face.doubt > e.upper-e.lower {
 			w.split(depth, face.axis, face.at, upper)
 			return
 		}
-		if axis, at := w.worstAxis(); axis >= 0 && e.upper-e.lower > 4*e.margin {
+		// Once rounding is all the error that is left, a split helps only while the margin shrinks with the box.
+		if axis, at := w.worstAxis(); axis >= 0 && (e.upper-e.lower > 4*e.margin || e.margin < 0.95*parent.margin) {
 			w.split(depth, axis, at, upper)
 			return
 		}

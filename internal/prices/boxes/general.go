@@ -19,7 +19,7 @@ func (w *worker) boundGeneral(parent, here *state, enough float64) estimate {
 	}
 	w.measure(points)
 	if w.space.ByWeight && w.space.Least == 0 {
-		// A best cluster has no member that loses, so those who can gain must be able to fill it.
+		// The lightest best cluster gains from every member, so those who can gain must be able to fill it.
 		if gaining, _ := kernel.Ramp(t.scratch, t.absolute.top, t.size, t.sheer, 0); gaining < w.least*(1-1e-9) {
 			return estimate{}
 		}
@@ -127,7 +127,8 @@ func (w *worker) inheritLevel(parent, here *state) {
 		change = mass*change + parent.tilt[d]*(mass-parent.middle[d])
 	}
 	if here.level != 0 {
-		here.level = max(here.level+change, w.plan.hopeless)
+		// A large box's level may be huge and still serve, and would then swell the rounding margin.
+		here.level = min(max(here.level+change, -w.plan.levelScale), w.plan.levelScale)
 	}
 	copy(here.middle, w.box.Mid)
 	here.middle[d] = mass

@@ -83,11 +83,11 @@ func NewSearcher(s *space.Space, team *parallel.Team) *Searcher {
 
 // A region is a box of centres, and for pairwise a range of masses, that is still open.
 type region struct {
-	corners     []float64 // the low corner, then the high one
-	least, most float64
-	level       float64   // a first guess at θ
-	tilt        []float64 // and at its slopes, then where they hold; may be nil
-	bound       float64
+	corners       []float64 // the low corner, then the high one
+	least, most   float64
+	level         float64   // a first guess at θ
+	tilt          []float64 // and at its slopes, then where they hold; may be nil
+	bound, margin float64
 }
 
 // A Search is the work on one query. It can pause, and has a valid bound at any time.
@@ -100,7 +100,7 @@ type Search struct {
 
 // Begin readies a search.
 func (s *Searcher) Begin(q Query) *Search {
-	root := region{corners: slices.Concat(s.space.Root.Lo, s.space.Root.Hi), least: s.space.Least, most: s.space.Most, bound: math.Inf(1)}
+	root := region{corners: slices.Concat(s.space.Root.Lo, s.space.Root.Hi), least: s.space.Least, most: s.space.Most, bound: math.Inf(1), margin: math.Inf(1)}
 	return &Search{Searcher: s, plan: s.prepare(q), open: []region{root}, closed: Answer{Bound: math.Inf(-1), Best: q.Level}}
 }
 
@@ -157,10 +157,10 @@ type plan struct {
 	free   kernel.Points // every slot, with linked ones absent; unused if all points are general
 	ranges space.Ranges  // of free's tiles
 	// general holds the points that the fast kernels cannot take: first the linked ones, group by group.
-	general  kernel.Points
-	lightest float64 // the least weight of a point
-	hopeless float64 // a level so low that a cluster which needs it gains far too little to matter
-	leaders  []int   // where each group starts in general, and then where the last ends
+	general    kernel.Points
+	lightest   float64 // the least weight of a point
+	levelScale float64 // more than the level of any cluster that matters, as a rule
+	leaders    []int   // where each group starts in general, and then where the last ends
 }
 
 func (s *Searcher) prepare(q Query) *plan {
@@ -168,7 +168,7 @@ func (s *Searcher) prepare(q Query) *plan {
 	prices, raise := make([]float64, sp.Stride), float64(2*sp.D+8)*problem.Epsilon
 	for slot, price := range q.Prices[:sp.N] {
 		prices[slot] = price + math.Abs(price)*raise
-		p.hopeless -= 1e3 * math.Abs(price) * float64(sp.N) / sp.Total
+		p.levelScale += 10 * math.Abs(price) / sp.Total
 	}
 	var slots []int
 	for _, group := range q.Rules.Groups {

@@ -75,8 +75,8 @@ func (m *market) gainAt(center []float64, least, most float64) float64 {
 		}
 		for _, i := range members {
 			cost := mass * m.W[i] * m.Objective.Distance(problem.SquaredDistance(m.Point(i), center))
-			if income -= cost; m.space.ByWeight && m.space.Least == 0 && cost > m.query.Prices[m.space.Slot[i]] {
-				return // it does better without this member, at a mass that another region answers for
+			if income -= cost; m.space.ByWeight && m.space.Least == 0 && m.W[i] > 0 && cost >= m.query.Prices[m.space.Slot[i]] {
+				return // it does as well without this member, at a mass that another region answers for
 			}
 		}
 		best = max(best, income)
@@ -124,7 +124,7 @@ func TestBoxBoundsHoldAtSampledCenters(t *testing.T) {
 					continue
 				}
 				if gain := m.gainAt(c, r.least, r.most); !(gain <= upper) {
-					t.Fatalf("depth %d: centre %v gains %v, above the bound %v of box %v", depth, c, gain, upper, w.box)
+					t.Fatalf("depth %d: centre %v gains %v, above the bound %v of box %v and masses %v to %v", depth, c, gain, upper, w.box, r.least, r.most)
 				}
 			}
 			axis := m.random.IntN(m.D)
@@ -153,8 +153,8 @@ func TestSearchFindsTheGreatestGain(t *testing.T) {
 		if !(answer.Bound >= greatest) {
 			t.Fatalf("the bound %v is below the greatest gain %v", answer.Bound, greatest)
 		}
-		// Links and size limits together are relaxed, as is a cluster's being non-empty.
-		if tight := !m.Constrained() && answer.Whole && greatest > 0; tight && answer.Bound > greatest+1e-2*scale {
+		// Links are relaxed, as is a cluster's being non-empty, and for pairwise its number of points.
+		if tight := !m.Constrained() && (!m.space.ByWeight || slices.Min(m.W) == slices.Max(m.W)) && answer.Whole && greatest > 0; tight && answer.Bound > greatest+1e-2*scale {
 			t.Fatalf("the bound %v is far above the greatest gain %v", answer.Bound, greatest)
 		}
 	})

@@ -47,7 +47,7 @@ func (w *worker) share(r *ranges, level, least, most float64) sharing {
 	t := &w.terms
 	r.width = kernel.Steepen(r.steepness, r.top, r.bottom) / t.total
 	search := space.LevelSearch{
-		Level: level, Least: least, Most: most, Lowest: w.plan.hopeless, Step: r.width,
+		Level: level, Least: least, Most: most, Lowest: -100 * w.plan.levelScale * float64(w.space.N), Step: r.width,
 		Tolerance: 1e-12 * min(most, t.total), Resolution: 0.01 * (w.plan.Threshold - w.plan.Level),
 	}
 	var s sharing
