@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -18,13 +17,14 @@ const (
 // less than a cutoff. Splitting a cluster never raises its cost, so a partial clustering
 // costs at least that of the groups placed, plus the optimum of the groups left. That
 // optimum allows fewer than k clusters and no least size, and comes from the same search.
+// For pairwise, each group left must also pay for its pairs with some cluster.
 type exhaustion struct {
 	*checker
 	*instance
 	*groups
-	pairs      [][]float64        // Σ wᵢwⱼ‖xᵢ − xⱼ‖² between two groups, or within one; for squared objectives
 	weights    []float64          // of each group
-	remembered map[uint64]float64 // costs, by set of groups; for the others
+	pairs      [][]float64        // Σ wᵢwⱼ‖xᵢ − xⱼ‖² within a group, and with each later one
+	remembered map[uint64]float64 // the costs of medians, by set of groups
 	floors     []float64          // for each group, a bound on those from it onward
 	shrink     float64            // takes the rounding out of a sum of positive terms
 
@@ -32,15 +32,22 @@ type exhaustion struct {
 	cutoff   float64
 	refuted  float64 // a clustering below this ends the check
 	clusters []cluster
-	labels   []int // of the groups placed
+	labels   []int       // of the groups placed
+	towards  [][]float64 // room for each group's cluster, once it has joined
+	choices  [][]choice  // room for each group's
 	steps    int
 }
 
 type cluster struct {
-	groups              []int
-	set                 uint64 // the same, if there are at most 64 groups
+	set                 uint64 // its groups, if there are at most 64
 	size                int
 	weight, pairs, cost float64
+	toward              []float64 // what each group left would add to pairs
+}
+
+type choice struct {
+	label       int
+	cost, bound float64 // of the cluster, and of the whole clustering
 }
 
 func (c *checker) exhaustiveBound(p *instance, path []proof.Decision, hints *proof.Exhaustive, aim float64) (float64, error) {
@@ -76,18 +83,19 @@ func newExhaustion(c *checker, p *instance, g *groups) *exhaustion {
 	n := len(g.members)
 	e := &exhaustion{
 		checker: c, instance: p, groups: g, weights: make([]float64, n), remembered: map[uint64]float64{}, floors: make([]float64, n+1),
-		clusters: make([]cluster, p.k), labels: make([]int, n), shrink: 1 - float64(p.d+4*p.n+16)*epsilon,
+		shrink:   1 - float64(p.d+4*p.n+16)*epsilon,
+		clusters: slices.Repeat([]cluster{{toward: make([]float64, n)}}, p.k), labels: make([]int, n), choices: make([][]choice, n),
 	}
 	for a, members := range g.members {
-		e.pairs = append(e.pairs, make([]float64, a+1))
+		e.pairs, e.towards = append(e.pairs, make([]float64, n)), append(e.towards, make([]float64, n))
 		for _, i := range members {
 			e.weights[a] += p.w[i]
 		}
-		for b := 0; b <= a && p.objective.Squared(); b++ {
+		for b := a; b < n && p.objective.Squared() && c.ctx.Err() == nil; b++ {
 			var sum wide
 			for _, i := range members {
 				for _, j := range g.members[b] {
-					if b < a || j < i {
+					if a < b || i < j {
 						sum = sum.plus(p.w[i] * p.w[j] * gain.SquaredDistance(p.point(i), p.point(j)))
 					}
 				}
@@ -100,7 +108,7 @@ func newExhaustion(c *checker, p *instance, g *groups) *exhaustion {
 
 // place tries every cluster for a group and all after it, given that the first used clusters are open.
 func (e *exhaustion) place(group, used int) error {
-	if e.steps++; e.steps%64 == 0 && e.ctx.Err() != nil {
+	if e.steps++; e.steps%64 == 1 && e.ctx.Err() != nil {
 		return e.stopped()
 	}
 	if e.first == 0 && !e.fillable(group, used) {
@@ -109,43 +117,81 @@ func (e *exhaustion) place(group, used int) error {
 	if group == len(e.members) {
 		return e.complete()
 	}
-	type choice struct {
-		label  int
-		joined cluster
-		bound  float64
-	}
-	choices := make([]choice, 0, 4)
-	for label := range min(used+1, e.k) {
-		conflicts := func(other int) bool { return e.first <= other && other < group && e.labels[other] == label }
-		if e.clusters[label].size+len(e.members[group]) > e.maxSize || slices.ContainsFunc(e.conflicts[group], conflicts) {
-			continue
-		}
-		joined := e.join(e.clusters[label], group)
-		bound := joined.cost + e.floors[group+1]
-		for other := range used {
-			if other != label {
-				bound += e.clusters[other].cost
-			}
-		}
-		if bound *= e.shrink; bound < e.cutoff {
-			choices = append(choices, choice{label, joined, bound})
-		}
-	}
-	slices.SortFunc(choices, func(a, b choice) int { return cmp.Compare(a.bound, b.bound) })
-	for _, c := range choices {
+	for _, c := range e.choose(group, used) {
 		if c.bound >= e.cutoff {
 			break
 		}
-		before := e.clusters[c.label]
-		c.joined.groups[len(before.groups)] = group // another choice's search has used this room
-		e.clusters[c.label], e.labels[group] = c.joined, c.label
+		joined := &e.clusters[c.label]
+		before := *joined
+		for later := group + 1; later < len(e.members); later++ {
+			e.towards[group][later] = before.toward[later] + e.pairs[group][later]
+		}
+		joined.set, joined.size, joined.weight = before.set|1<<group, before.size+len(e.members[group]), before.weight+e.weights[group]
+		joined.pairs, joined.cost, joined.toward = before.pairs+before.toward[group]+e.pairs[group][group], c.cost, e.towards[group]
+		e.labels[group] = c.label
 		if err := e.place(group+1, max(used, c.label+1)); err != nil {
 			return err
 		}
-		before.groups = c.joined.groups[:len(before.groups)] // keeps the room that it has grown
-		e.clusters[c.label] = before
+		*joined = before
 	}
 	return nil
+}
+
+// choose returns the clusters that a group could join at less than the cutoff, cheapest first.
+func (e *exhaustion) choose(group, used int) []choice {
+	choices, rest := e.choices[group][:0], e.floors[group+1]
+	if e.objective == gain.Pairwise && used == e.k {
+		ahead := e.ahead(group+1, len(e.members))
+		if (e.total(-1)+e.floors[group]+e.ahead(group, group+1)+ahead)*e.shrink >= e.cutoff {
+			return nil
+		}
+		rest += ahead
+	}
+	for label := range min(used+1, e.k) {
+		if !e.admits(label, group) {
+			continue
+		}
+		c := choice{label: label, cost: e.costWith(label, group)}
+		if c.bound = (c.cost + e.total(label) + rest) * e.shrink; c.bound < e.cutoff {
+			at := len(choices)
+			for choices = append(choices, c); at > 0 && choices[at-1].bound > c.bound; at-- {
+				choices[at], choices[at-1] = choices[at-1], c
+			}
+		}
+	}
+	e.choices[group] = choices
+	return choices
+}
+
+// total returns the cost of all clusters but one.
+func (e *exhaustion) total(except int) (sum float64) {
+	for label := range e.clusters {
+		if label != except {
+			sum += e.clusters[label].cost
+		}
+	}
+	return sum
+}
+
+// ahead returns the least that a run of groups pays for their pairs with those placed.
+func (e *exhaustion) ahead(from, to int) (sum float64) {
+	for group := from; group < to; group++ {
+		least := e.clusters[0].toward[group]
+		for label := 1; label < len(e.clusters); label++ {
+			least = min(least, e.clusters[label].toward[group])
+		}
+		sum += least
+	}
+	return sum
+}
+
+func (e *exhaustion) admits(label, group int) bool {
+	for _, other := range e.conflicts[group] {
+		if e.first <= other && other < group && e.labels[other] == label {
+			return false
+		}
+	}
+	return e.clusters[label].size+len(e.members[group]) <= e.maxSize
 }
 
 // fillable reports whether the groups from next onward could bring every cluster to its least size.
@@ -157,36 +203,36 @@ func (e *exhaustion) fillable(next, used int) bool {
 	return rows <= e.n && e.k-used <= len(e.members)-next
 }
 
-func (e *exhaustion) join(c cluster, group int) cluster {
-	c.groups, c.set = append(c.groups, group), c.set|1<<group
-	c.size, c.weight = c.size+len(e.members[group]), c.weight+e.weights[group]
-	if !e.objective.Squared() {
-		var known bool
-		if c.cost, known = e.remembered[c.set]; !known {
-			c.cost = e.flatCost(e.instance, e.points(c.groups))
-			if len(e.remembered) == mostRemembered {
-				clear(e.remembered)
-			}
-			if len(e.members) <= 64 {
-				e.remembered[c.set] = c.cost
-			}
+// costWith returns a lower bound, but for shrink, on a cluster's cost if a group joined it.
+func (e *exhaustion) costWith(label, group int) float64 {
+	c := &e.clusters[label]
+	if e.objective.Squared() {
+		pairs, weight := c.pairs+c.toward[group]+e.pairs[group][group], c.weight+e.weights[group]
+		if e.objective == gain.KMeans {
+			return pairs / (weight + negligible) // the divisor keeps underflow negligible
 		}
-		return c
+		return pairs
 	}
-	added, pairs := 0.0, e.pairs[group]
-	for _, other := range c.groups {
-		added += pairs[other]
+	set := c.set | 1<<group
+	cost, known := e.remembered[set]
+	if !known {
+		cost = e.flatCost(e.instance, append(e.points(label, group), e.members[group]...))
+		if len(e.remembered) == mostRemembered {
+			clear(e.remembered)
+		}
+		if len(e.members) <= 64 {
+			e.remembered[set] = cost
+		}
 	}
-	c.pairs += added
-	if c.cost = c.pairs; e.objective == gain.KMeans && c.weight > 0 {
-		c.cost /= c.weight
-	}
-	return c
+	return cost
 }
 
-func (e *exhaustion) points(groups []int) (points []int) {
-	for _, group := range groups {
-		points = append(points, e.members[group]...)
+// points lists those of a cluster, among the groups before next.
+func (e *exhaustion) points(label, next int) (points []int) {
+	for group := e.first; group < next; group++ {
+		if e.labels[group] == label {
+			points = append(points, e.members[group]...)
+		}
 	}
 	return points
 }
@@ -194,8 +240,8 @@ func (e *exhaustion) points(groups []int) (points []int) {
 // complete lowers the cutoff to just under the cost of the present clustering, so that its ties are pruned.
 func (e *exhaustion) complete() error {
 	var clusters [][]int
-	for _, c := range e.clusters {
-		clusters = append(clusters, e.points(c.groups))
+	for label := range e.clusters {
+		clusters = append(clusters, e.points(label, len(e.members)))
 	}
 	cost, err := e.leastCost(e.instance, clusters)
 	if err == nil && e.first == 0 && cost < e.refuted {

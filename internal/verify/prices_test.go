@@ -96,9 +96,9 @@ func TestNoPricesProveMoreThanTheirBestClusterAllows(t *testing.T) {
 
 func TestAWeightlessClusterStillGains(t *testing.T) {
 	p := &instance{objective: gain.Pairwise, n: 3, d: 1, k: 2, x: []float64{0, 1, 0.5}, w: []float64{1, 1, 0}, minSize: 1, maxSize: 3}
-	c, prices := &checker{ctx: t.Context(), allowance: 1e-9}, &proof.Prices{Points: []float64{-1, -1, 1}, Counts: []float64{0.5}}
-	right := proof.Decision{Kind: proof.AtLeast, Lo: []float64{0.75}, Hi: []float64{2}}
-	if bound, err := c.priceBound(p, newFrame(p, proof.Frame{}), []proof.Decision{right}, prices, -3.5); !errors.Is(err, ErrInvalid) {
-		t.Errorf("the prices prove -4, but the checker says %v, %v", bound, err)
+	c, prices := &checker{ctx: t.Context(), allowance: 1e-9}, &proof.Prices{Points: []float64{0, 0, 1}, Counts: []float64{0.001}}
+	path := []proof.Decision{{Kind: proof.AtLeast, Lo: []float64{0.4}, Hi: []float64{0.41}}}
+	if bound, err := c.priceBound(p, newFrame(p, proof.Frame{}), path, prices, -1.001); !errors.Is(err, ErrInvalid) {
+		t.Errorf("the prices prove -1.002, but the checker says %v, %v", bound, err)
 	}
 }
