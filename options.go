@@ -58,7 +58,7 @@ const (
 	// Prices bounds the cost by a price for each point. It suits any number of
 	// points that vary mostly in a few directions.
 	Prices Method = "prices"
-	// Line is a dynamic programme for one column.
+	// Line is a dynamic programme for points that differ in only one column.
 	Line Method = "line"
 	// Semidefinite suits KMeans and Pairwise in many dimensions.
 	Semidefinite Method = "semidefinite"

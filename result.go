@@ -29,8 +29,8 @@ type Result struct {
 	Centers      [][]float64
 	Sizes        []int
 	ClusterCosts []float64
-	// Breaks holds, for one column whose clusters are intervals, the K+1 class
-	// limits: the least value, then each cluster's greatest.
+	// Breaks holds, if only one column varies and its clusters are intervals, the
+	// K+1 class limits: the least value, then each cluster's greatest.
 	Breaks []float64
 
 	// StartCost is the cost of Options.Start, and Moved is the fewest rows that
@@ -101,14 +101,19 @@ func (r *Result) setClustering(c problem.Clustering, prepared *problem.Prepared)
 	}
 }
 
-// classBreaks returns the limits of one column's clusters, or nil if they are not intervals.
-func classBreaks(points [][]float64, labels []int, k int) []float64 {
-	if len(points[0]) != 1 {
+// classBreaks returns the limits of the clusters in the only column that varies, or nil if they are not intervals.
+func classBreaks(points [][]float64, labels []int, rows *problem.Problem) []float64 {
+	varying, k := rows.Varying(), rows.K
+	if rows.D == 1 {
+		varying = []int{0}
+	}
+	if len(varying) != 1 || rows.Objective == problem.GreatCircle {
 		return nil
 	}
 	least, greatest := slices.Repeat([]float64{math.Inf(1)}, k), slices.Repeat([]float64{math.Inf(-1)}, k)
 	for row, label := range labels {
-		least[label], greatest[label] = min(least[label], points[row][0]), max(greatest[label], points[row][0])
+		v := points[row][varying[0]]
+		least[label], greatest[label] = min(least[label], v), max(greatest[label], v)
 	}
 	for label := 1; label < k; label++ {
 		if least[label] < greatest[label-1] {

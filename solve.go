@@ -68,7 +68,7 @@ func solve(ctx context.Context, p Problem, options Options, hints [][]int) (Resu
 		return Result{}, err
 	}
 	if result.Labels != nil {
-		result.Breaks = classBreaks(p.Points, result.Labels, p.K)
+		result.Breaks = classBreaks(p.Points, result.Labels, prepared.Rows)
 	}
 	if options.Proof || options.Checkpoint != nil {
 		result.Proof = recorder.proof(&result)

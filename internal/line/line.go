@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/exactclust/exactclust/internal/problem"
 	"github.com/exactclust/exactclust/internal/proof"
@@ -33,8 +34,8 @@ func Refuses(p *problem.Problem) error {
 	switch {
 	case p.Objective == problem.GreatCircle:
 		return errors.New("the line method cannot take latitude and longitude; use the method auto")
-	case p.D != 1:
-		return fmt.Errorf("the line method takes one column, not %d; use the method auto", p.D)
+	case len(p.Varying()) > 1:
+		return fmt.Errorf("the line method takes one column that varies, not %d; use the method auto", len(p.Varying()))
 	case p.Objective == problem.Pairwise:
 		return errors.New("the line method cannot take the pairwise objective, whose clusters need not be intervals; use the method auto")
 	case p.Constrained():
@@ -54,7 +55,7 @@ func Refuses(p *problem.Problem) error {
 
 // Solve closes the run, unless the context ends first.
 func Solve(ctx context.Context, run *search.Run) error {
-	p := run.Problem
+	p, axis := onlyColumn(run.Problem)
 	sorted, order := sortedOrder(p.X, run.Team)
 	c := &column{x: sorted, w: make([]float64, p.N), squared: p.Objective.Squared()}
 	for at, i := range order {
@@ -70,6 +71,28 @@ func Solve(ctx context.Context, run *search.Run) error {
 			labels[i] = label
 		}
 	}
-	run.Offer(p.Evaluate(labels), "line")
+	clustering := p.Evaluate(labels)
+	centers := slices.Repeat(run.Problem.Point(0), p.K)
+	for label, center := range clustering.Centers {
+		centers[label*run.Problem.D+axis] = center
+	}
+	clustering.Centers = centers
+	run.Offer(clustering, "line")
 	return nil
+}
+
+// onlyColumn leaves out the constant columns, which add nothing to any cost, and says which one is left.
+func onlyColumn(p *problem.Problem) (_ *problem.Problem, axis int) {
+	if p.D == 1 {
+		return p, 0
+	}
+	if varying := p.Varying(); varying != nil {
+		axis = varying[0]
+	}
+	q := *p
+	q.D, q.X = 1, make([]float64, p.N)
+	for i := range q.X {
+		q.X[i] = p.Point(i)[axis]
+	}
+	return &q, axis
 }

@@ -57,6 +57,19 @@ type Problem struct {
 // Point returns the coordinates of point i.
 func (p *Problem) Point(i int) []float64 { return p.X[i*p.D : (i+1)*p.D : (i+1)*p.D] }
 
+// Varying lists the columns that are not constant.
+func (p *Problem) Varying() (columns []int) {
+	for j := range p.D {
+		for at := j + p.D; at < len(p.X); at += p.D {
+			if p.X[at] != p.X[j] {
+				columns = append(columns, j)
+				break
+			}
+		}
+	}
+	return columns
+}
+
 // Sized reports whether the size limits rule out any clustering.
 func (p *Problem) Sized() bool { return p.MinSize > 1 || p.MaxSize < p.N-p.K+1 }
 

@@ -32,7 +32,7 @@ const (
 // auto closes the run by the method that suits it, and returns that method's name.
 func auto(ctx context.Context, run *search.Run) (name string, err error) {
 	if line.Refuses(run.Problem) == nil {
-		announce(run, "line", "there is one column")
+		announce(run, "line", "only one column varies")
 		if err = line.Solve(ctx, run); err != nil || run.Closed() || ctx.Err() != nil || run.Gap < 1e-9 {
 			return "line", err
 		}
@@ -89,8 +89,8 @@ func chooseAndSolve(ctx context.Context, run *search.Run, searcher *heuristic.Se
 }
 
 func effectiveDimensions(p *problem.Problem, labels []int) float64 {
-	if p.D <= 2 || p.Objective == problem.GreatCircle {
-		return float64(min(p.D, 2))
+	if varying := len(p.Varying()); varying <= 2 || p.Objective == problem.GreatCircle {
+		return float64(min(varying, 2))
 	}
 	means := *p
 	means.Objective = problem.KMeans

@@ -87,7 +87,7 @@ func (t *Table) InFileUnits(points [][]float64) [][]float64 {
 	return restored
 }
 
-// ValuesInFileUnits does the same, exactly, for values that occur in the first column.
+// ValuesInFileUnits does the same, exactly, for values that occur in the only column that varies.
 func (t *Table) ValuesInFileUnits(values []float64) []float64 {
 	if t.scales == nil || values == nil {
 		return values
@@ -96,9 +96,15 @@ func (t *Table) ValuesInFileUnits(values []float64) []float64 {
 	for _, v := range values {
 		original[v] = v
 	}
+	column := 0
+	for j, first := range t.Points[0] {
+		if slices.ContainsFunc(t.Points, func(point []float64) bool { return point[j] != first }) {
+			column = j
+		}
+	}
 	for i, point := range t.Points {
-		if _, wanted := original[point[0]]; wanted {
-			original[point[0]] = t.Original[i][0]
+		if _, wanted := original[point[column]]; wanted {
+			original[point[column]] = t.Original[i][column]
 		}
 	}
 	restored := make([]float64, len(values))

@@ -14,13 +14,14 @@ import (
 // may join its nearest centre. So if L is the least cost of any number of intervals, with a
 // price added for each, then the optimum is at least L − k·price.
 func (c *checker) lineBound(p *instance, price float64) (float64, error) {
-	if p.d != 1 || p.objective == gain.Pairwise || p.constrained() || !(price > 0 && price <= largestMultiplier) {
-		return 0, invalid("a line certificate needs one column, no constraints, kmeans or euclidean, and a price above 0")
+	axis, alone := p.varyingColumn()
+	if !alone || p.objective == gain.Pairwise || p.objective == gain.GreatCircle || p.constrained() || !(price > 0 && price <= largestMultiplier) {
+		return 0, invalid("a line certificate needs one column that varies, no constraints, kmeans or euclidean, and a price above 0")
 	}
 	type point struct{ x, w float64 }
 	points := make([]point, p.n)
 	for i := range points {
-		points[i] = point{p.x[i], p.w[i]}
+		points[i] = point{p.point(i)[axis], p.w[i]}
 	}
 	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
 
@@ -43,6 +44,20 @@ func (c *checker) lineBound(p *instance, price float64) (float64, error) {
 		total, start, s.prefixes = total.add(s.least()), i+1, s.prefixes[:0]
 	}
 	return total.high*(1-4*epsilon) - 0x1p-100*float64(p.n)*float64(p.k)*price, c.stopped()
+}
+
+// varyingColumn returns a column, and whether all the others are constant.
+func (p *instance) varyingColumn() (axis int, alone bool) {
+	axis = -1
+	for at, v := range p.x {
+		if j := at % p.d; v != p.x[j] && j != axis {
+			if axis >= 0 {
+				return axis, false
+			}
+			axis = j
+		}
+	}
+	return max(axis, 0), true
 }
 
 // A stretch is a run of sorted points, measured from its first. For each prefix j it finds
