@@ -56,7 +56,7 @@ func (b *Bounder) coarsePrices(ctx context.Context, best problem.Clustering) (po
 	polish := heuristic.New(p, b.team).Polish
 	run := search.NewRun(p, b.team, max(b.gap/10, finestCoarseGap))
 	if !run.Offer(polish(ctx, labels), "") {
-		return b.firstPrices(best), firstViolation
+		return b.firstPrices(best)
 	}
 	coarse := newBounder(run, space.Frame{}, polish)
 	t, goal := coarse.Open(&proof.Leaf{}, nil).(*task), search.Goal{Best: run.Best, Cutoff: run.Cutoff(), Allowance: math.Inf(1)}

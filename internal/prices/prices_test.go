@@ -152,7 +152,13 @@ func TestManyPointsCloseAtTheRoot(t *testing.T) {
 }
 
 func TestEvenPricesProveACircle(t *testing.T) {
-	in := &problem.Input{K: 7}
+	for _, objective := range []problem.Objective{problem.KMeans, problem.Euclidean, problem.Pairwise} {
+		proveCircle(t, &problem.Input{K: 2, Objective: objective})
+		proveCircle(t, &problem.Input{K: 7, Objective: objective})
+	}
+}
+
+func proveCircle(t *testing.T, in *problem.Input) {
 	for i := range 100 {
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / 100)
 		in.Points = append(in.Points, []float64{cos, sin})
@@ -162,7 +168,11 @@ func TestEvenPricesProveACircle(t *testing.T) {
 	first, _ := searcher.First(t.Context())
 	run.Offer(first, "heuristic")
 	goal := search.Goal{Best: run.Best, Cutoff: run.Cutoff(), Allowance: math.Inf(1)}
-	if c := New(run, searcher.Polish).Open(&proof.Leaf{}, nil).Step(t.Context(), goal).Certificate; c == nil || c.Bound < goal.Cutoff {
-		t.Errorf("the first prices proved %+v, want a bound of %v", c, goal.Cutoff)
+	root := New(run, searcher.Polish).Open(&proof.Leaf{}, nil).(*task)
+	for len(root.history) == 0 {
+		root.Step(t.Context(), goal)
+	}
+	if root.bound < goal.Cutoff {
+		t.Errorf("objective %d, k = %d: the first prices proved %v, want %v", in.Objective, in.K, root.bound, goal.Cutoff)
 	}
 }

@@ -134,6 +134,9 @@ func (t *task) certify(answer boxes.Answer, report *search.Report) {
 
 // climbing reports whether box searches are too dear to run in every round.
 func (t *task) climbing() bool {
+	if len(t.history) == 0 && t.violation == 0 {
+		return false // even prices tie everywhere, which climbing would take for flaws
+	}
 	if t.searchWork == 0 {
 		return t.space.D > 2 || t.space.Rationed
 	}

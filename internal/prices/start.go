@@ -52,15 +52,15 @@ func (b *Bounder) newGuess(best problem.Clustering) *guess {
 	return g
 }
 
-// firstPrices guesses prices from the incumbent alone.
-func (b *Bounder) firstPrices(best problem.Clustering) pool.State {
+// firstPrices guesses prices from the incumbent alone, and says how far from right they may be.
+func (b *Bounder) firstPrices(best problem.Clustering) (state pool.State, violation float64) {
 	s, g := b.space, b.newGuess(best)
 	unit := best.Cost / float64(s.K)
 	if price, even := b.evenPrice(g); even {
 		for slot, weight := range s.Weight {
 			g.own[slot], g.room[slot] = price*weight, 0
 		}
-		return b.settle(g, price*g.columns[0].Mass-best.Costs[0])
+		return b.settle(g, price*g.columns[0].Mass-best.Costs[0]), 0
 	}
 	level := firstLevel * unit
 	switch {
@@ -76,12 +76,12 @@ func (b *Bounder) firstPrices(best problem.Clustering) pool.State {
 			level = min(level, max(room, leastLevel*unit))
 		}
 	}
-	return b.settle(g, level)
+	return b.settle(g, level), firstViolation
 }
 
 // resumedPrices starts from a certificate, whose pool is lost.
 func (b *Bounder) resumedPrices(best problem.Clustering, from *proof.Prices) pool.State {
-	state := b.firstPrices(best)
+	state, _ := b.firstPrices(best)
 	income := 0.0
 	for slot, point := range b.space.Point {
 		state.Prices[slot] = from.Points[point]
@@ -143,7 +143,7 @@ func (b *Bounder) evenPrice(g *guess) (price float64, ok bool) {
 			return 0, false
 		}
 	}
-	return price, least <= price && price <= most && most < 2*least
+	return price, least*(1-1e-9) <= price && price <= most*(1+1e-9) && most < 2*least
 }
 
 // ownAndRoom returns what a slot adds to its own cluster's cost, and how much more it would pay elsewhere.

@@ -56,7 +56,7 @@ func (t *task) Step(ctx context.Context, goal search.Goal) (report search.Report
 			t.hidden = t.pool.Improve(ctx, w, t.pace)
 		}
 		if income, _ := t.pool.Income(); math.IsNaN(income - income + t.pool.Level - t.pool.Level) {
-			t.begin(t.firstPrices(goal.Best), firstViolation) // the descent overflowed
+			t.begin(t.firstPrices(goal.Best)) // the descent overflowed
 			return report
 		}
 		t.roundWork = w.Work()
@@ -109,7 +109,7 @@ func (t *task) follow(ctx context.Context, best problem.Clustering) (fresh bool)
 	case first && t.coarsens():
 		t.begin(t.coarsePrices(ctx, best))
 	case first || best.Cost < sharpFall*t.pool.Unit*float64(t.space.K):
-		t.begin(t.firstPrices(best), firstViolation)
+		t.begin(t.firstPrices(best))
 	default:
 		for _, c := range t.columnsOf(best) {
 			t.pool.Add(c)
