@@ -34,7 +34,7 @@ func Race(ctx context.Context, run *Run, improve Improver, entrants ...*Entrant)
 		}
 		if next.tree == nil {
 			own := NewRun(run.Problem, run.Team, run.Gap)
-			own.Best = run.Best
+			own.Best, own.DiscardEvidence = run.Best, run.DiscardEvidence
 			own.Notify = func(e Event) { run.Offer(own.Best, e.Source) }
 			next.tree = newTree(own, next.Start(own))
 			if next.Delay > 0 {

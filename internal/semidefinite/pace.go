@@ -13,9 +13,10 @@ const (
 	// A node has stalled when this many rounds cover under this share of the way to its target.
 	stallRounds = 3
 	stallShare  = 0.2
-	// finishingRounds is the most that one attempt at finishing may take, and a node makes few attempts.
-	finishingRounds = 10
-	mostAttempts    = 2
+	// Finishing takes this many rounds at most, and can shrink the noise by about the
+	// factor. A stalled node tries for twice that, which is cheaper than two children.
+	finishingRounds = 8
+	finishingFactor = 20
 )
 
 // A pace decides what kind of round comes next.
@@ -27,33 +28,29 @@ const (
 type pace struct {
 	penalty, ceiling float64 // times k
 	settled          bool
-	finishing        int       // rounds into an attempt, or 0
-	attempts         int       // at finishing
-	values           []float64 // of the ordinary rounds since the last attempt
+	finishing        int       // rounds into finishing, or 0
+	failed           bool      // whether finishing has run its full course
+	surpluses        []float64 // of the ordinary rounds since the last finishing
 }
 
 // advance takes a round's value less the target, and the noise. It reports whether the node has stalled.
 func (p *pace) advance(surplus, noise float64) (stalled bool) {
-	if p.finishing == 0 {
-		p.values = append(p.values, surplus)
-		last := len(p.values) - 1
-		stalled = p.settled && last >= stallRounds && math.Abs(surplus-p.values[last-stallRounds]) < stallShare*math.Abs(surplus)
-	}
 	var finish bool
-	switch {
-	case p.finishing > 0:
-		finish = surplus > 0 && p.finishing < finishingRounds
-	case stalled: // one long shot is cheaper than two children
-		finish = p.attempts == 0 && surplus > noise*0.01
-	default:
-		finish = p.settled && surplus > noise*0.05 && p.attempts < mostAttempts
+	if p.finishing > 0 {
+		p.failed = p.finishing == finishingRounds
+		finish = surplus > 0 && !p.failed
+	} else {
+		p.surpluses = append(p.surpluses, surplus)
+		earlier := len(p.surpluses) - 1 - stallRounds
+		stalled = p.settled && earlier >= 0 && math.Abs(surplus-p.surpluses[earlier]) < stallShare*math.Abs(surplus)
+		finish = p.settled && !p.failed && surplus > 0 && (noise < finishingFactor*surplus || stalled && noise < 2*finishingFactor*surplus)
 	}
 	if finish {
 		p.finish()
 		return false
 	}
 	switch {
-	case noise < -0.1*surplus && (surplus < -1 || len(p.values) > 2*stallRounds):
+	case noise < -0.1*surplus && (surplus < -1 || len(p.surpluses) > 2*stallRounds):
 		// Outliers or uneven weights need large multipliers, and the noise leaves room to hurry.
 		p.ceiling = min(2*p.ceiling, hurriedLimit)
 	case p.ceiling > penaltyLimit:
@@ -67,9 +64,6 @@ func (p *pace) advance(surplus, noise float64) (stalled bool) {
 
 // finish makes the next round a finishing one.
 func (p *pace) finish() {
-	if p.finishing == 0 {
-		p.attempts++
-	}
 	p.finishing++
-	p.penalty, p.values = max(p.penalty/3, leastPenalty), nil
+	p.penalty, p.surpluses = max(p.penalty/3, leastPenalty), nil
 }

@@ -30,7 +30,7 @@ import (
 )
 
 const (
-	// MaxPoints is the most points that the method takes. They need about 1 GB.
+	// MaxPoints is the most points that the method takes. They need 1 to 2 GB.
 	MaxPoints = 5000
 	// MaxClusters keeps the factor narrow enough for a round to take a moment.
 	MaxClusters = 100
@@ -65,9 +65,7 @@ func Solve(ctx context.Context, run *search.Run, searcher *heuristic.Searcher) {
 		run.Raise(lower)
 		return
 	}
-	b := NewBounder(ctx, run.Problem, run.Team, run.Best, searcher.Polish)
-	b.discardEvidence = run.DiscardEvidence
-	search.Branch(ctx, run, b, searcher.Improve)
+	search.Branch(ctx, run, NewBounder(ctx, run, searcher.Polish), searcher.Improve)
 }
 
 // A Bounder bounds the nodes of one problem's tree.
@@ -81,12 +79,13 @@ type Bounder struct {
 	discardEvidence bool
 }
 
-// NewBounder prepares to bound a problem with at least two clusters, given a
-// clustering of positive cost. If the context ends meanwhile, so must every step's.
-func NewBounder(ctx context.Context, p *problem.Problem, team *parallel.Team, best problem.Clustering,
-	polish func(context.Context, []int) problem.Clustering,
-) *Bounder {
-	return &Bounder{p: p, team: team, polish: polish, costs: pointCosts(ctx, p, team), scale: best.Cost}
+// NewBounder prepares to bound a run that has two or more clusters, and an incumbent
+// of positive cost. If the context ends meanwhile, so must every step's.
+func NewBounder(ctx context.Context, run *search.Run, polish func(context.Context, []int) problem.Clustering) *Bounder {
+	return &Bounder{
+		p: run.Problem, team: run.Team, polish: polish, discardEvidence: run.DiscardEvidence,
+		costs: pointCosts(ctx, run.Problem, run.Team), scale: run.Best.Cost,
+	}
 }
 
 // Width is how many nodes to work on at once. Large nodes keep many threads busy on their own.

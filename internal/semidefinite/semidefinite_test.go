@@ -75,7 +75,7 @@ func TestAnInflatedIncumbentNeverCloses(t *testing.T) {
 		inflated := best
 		inflated.Cost *= 1 + rapid.SampledFrom([]float64{2e-9, 1e-6, 1}).Draw(t, "excess")
 		ctx, goal := context.Background(), search.Goal{Best: inflated, Cutoff: inflated.Cost * (1 - 5e-10)}
-		task := NewBounder(ctx, p, nil, inflated, heuristic.New(p, nil).Polish).Open(&proof.Leaf{}, nil)
+		task := NewBounder(ctx, &search.Run{Problem: p, Best: inflated}, heuristic.New(p, nil).Polish).Open(&proof.Leaf{}, nil)
 		for report := (search.Report{}); report.Split == nil; {
 			report = task.Step(ctx, goal)
 			if report.Exhausted || report.Certificate != nil && report.Certificate.Bound > best.Cost {
@@ -99,7 +99,7 @@ func TestRoundingRepairsAPoorIncumbent(t *testing.T) {
 			return p.Evaluate(labels)
 		}
 		idle := func(_ context.Context, best problem.Clustering, _ float64) problem.Clustering { return best }
-		search.Branch(ctx, run, NewBounder(ctx, p, nil, run.Best, unpolished), idle)
+		search.Branch(ctx, run, NewBounder(ctx, run, unpolished), idle)
 		if want := solve(ctx, p, nil, 1e-9, nil).Best.Cost; !run.Closed() || math.Abs(run.Best.Cost-want) > 1e-9*want {
 			t.Errorf("objective %d: cost %v and bound %v, want %v", objective, run.Best.Cost, run.Bound, want)
 		}

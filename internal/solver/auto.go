@@ -126,6 +126,6 @@ func race(ctx context.Context, run *search.Run, searcher *heuristic.Searcher) st
 	return search.Race(ctx, run, improver(run, searcher),
 		&search.Entrant{Name: "prices", Start: func(own *search.Run) search.Bounder { return prices.New(own, searcher.Polish) }},
 		&search.Entrant{Name: "semidefinite", Delay: headStart, Start: func(own *search.Run) search.Bounder {
-			return semidefinite.NewBounder(ctx, p, own.Team, own.Best, searcher.Polish)
+			return semidefinite.NewBounder(ctx, own, searcher.Polish)
 		}})
 }
