@@ -7,12 +7,12 @@ import (
 	"testing"
 )
 
-// TestDocumentedCommands runs the commands that the tutorial and the examples suggest,
+// TestDocumentedCommands runs the commands that the docs suggest for the example data,
 // and compares the output where it is shown.
 func TestDocumentedCommands(t *testing.T) {
 	var text []byte
-	for _, page := range []string{"../../examples/README.md", "../../docs/tutorial.md"} {
-		more, err := os.ReadFile(page)
+	for _, page := range []string{"README.md", "examples/README.md", "docs/tutorial.md", "docs/constraints.md", "docs/plots.md", "docs/export.md"} {
+		more, err := os.ReadFile("../../" + page)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -24,8 +24,8 @@ func TestDocumentedCommands(t *testing.T) {
 	}
 	t.Chdir(folder)
 
-	commands := regexp.MustCompile("exactclust (\\w+ examples/[^`\n]+)((?:\n    [{\\d].*)*)").FindAllStringSubmatch(string(text), -1)
-	if len(commands) < 10 {
+	commands := regexp.MustCompile("exactclust (\\w+ examples/[^`#\n]+)((?:\n    [{\\d].*)*)").FindAllStringSubmatch(string(text), -1)
+	if len(commands) < 25 {
 		t.Fatalf("found only %d commands", len(commands))
 	}
 	for _, command := range commands {
