@@ -78,7 +78,7 @@ func (t *task) record() {
 	t.history = append(t.history, record{t.certified, income - float64(t.space.K)*t.pool.Level + t.hidden})
 	if harm := t.hidden / (t.gap() * t.cost); harm > harmful {
 		t.widening /= 2
-	} else if harm < harmless {
+	} else if harm < harmless && t.pace.Gap > 0 {
 		t.widening *= 3
 	}
 }

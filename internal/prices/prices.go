@@ -24,7 +24,6 @@ package prices
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/exactclust/exactclust/internal/parallel"
 	"github.com/exactclust/exactclust/internal/prices/boxes"
@@ -46,7 +45,7 @@ type Bounder struct {
 	team       *parallel.Team
 	polish     Polisher
 	gap        float64
-	workspaces sync.Pool
+	workspaces parallel.Spares[*pool.Workspace]
 }
 
 // New returns the price bound for a run that has an incumbent. It records its frame
@@ -72,7 +71,7 @@ func newBounder(run *search.Run, frame space.Frame, polish Polisher) *Bounder {
 	s := space.New(run.Problem, frame, run.Team)
 	return &Bounder{
 		problem: run.Problem, space: s, boxes: boxes.NewSearcher(s, run.Team), team: run.Team, polish: polish, gap: run.Gap,
-		workspaces: sync.Pool{New: func() any { return new(pool.Workspace) }},
+		workspaces: parallel.Spares[*pool.Workspace]{New: func() *pool.Workspace { return new(pool.Workspace) }},
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 
 const (
 	// A box search is dear when it takes this many times the work of improving the prices.
-	dearSearch = 10
+	dearSearch = 8
 	// The bound grows old after this many times the last search's work.
 	searchInterval = 4
 	// Before a search that is meant to finish the node, this share of its work goes on climbing.
@@ -148,7 +148,9 @@ func (t *task) climbingStarts(withSupport bool) (starts []pool.Column) {
 	if withSupport {
 		starts = t.pool.Support()
 	}
-	for i := 0; i < 14*t.space.K+20 && len(t.pool.Columns) > 0; i++ {
+	// On very many points the gain is smooth, with few summits, and each climb is dear.
+	count := (14*t.space.K + 20) / (1 + t.space.N/(20_000*t.space.K))
+	for i := 0; i < count && len(t.pool.Columns) > 0; i++ {
 		c, center := t.pool.Columns[t.random.IntN(len(t.pool.Columns))], make([]float64, t.space.D)
 		t.space.Position(t.random.IntN(t.space.N), center)
 		if i%2 == 0 {

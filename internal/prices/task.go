@@ -44,7 +44,7 @@ type task struct {
 
 // Step implements search.Task. It takes one round, or part of one whose box search is long.
 func (t *task) Step(ctx context.Context, goal search.Goal) (report search.Report) {
-	w := t.workspaces.Get().(*pool.Workspace)
+	w := t.workspaces.Get()
 	defer func() {
 		report.Work += w.Work()
 		t.workspaces.Put(w)
@@ -52,7 +52,9 @@ func (t *task) Step(ctx context.Context, goal search.Goal) (report search.Report
 
 	if t.search == nil {
 		fresh := t.follow(ctx, goal.Best)
-		if t.setPace(); !fresh {
+		if t.setPace(); fresh {
+			t.pace.Gap = 0 // nothing was known yet, so the next round's pace owes it nothing
+		} else {
 			t.hidden = t.pool.Improve(ctx, w, t.pace)
 		}
 		if income, _ := t.pool.Income(); math.IsNaN(income - income + t.pool.Level - t.pool.Level) {

@@ -21,14 +21,15 @@ type Entrant struct {
 }
 
 // Race grows a tree for each entrant, always giving the next step to the one that
-// has done least work, until one finishes or the context ends. They share the
+// has done least work, until one finishes or the context ends. The first wins outright
+// if it leads after its root. They share the
 // incumbent, and the run holds the leader's proof. It returns the leader's name.
 func Race(ctx context.Context, run *Run, improve Improver, entrants ...*Entrant) string {
 	leader, pacer, total := entrants[0], newPacer(improve), 0.0
 	for ctx.Err() == nil && !run.Closed() {
-		next := leader
+		next, decided := leader, total > longestRace || leader == entrants[0] && leader.tree != nil && leader.tree.Nodes > 1
 		for _, e := range entrants {
-			if e.Delay+e.work < next.Delay+next.work && total < longestRace {
+			if e.Delay+e.work < next.Delay+next.work && !decided {
 				next = e
 			}
 		}

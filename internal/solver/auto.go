@@ -121,7 +121,9 @@ func race(ctx context.Context, run *search.Run, searcher *heuristic.Searcher) st
 	size := float64(p.N) * float64(p.K)
 	headStart := 100 * size * size
 	if p.Objective == problem.Pairwise {
-		headStart = 2 * size * size * float64(p.K*p.K)
+		if headStart *= 2; p.K == 2 {
+			headStart /= 25 // two clusters make a maximum cut, which it bounds quickly
+		}
 	}
 	return search.Race(ctx, run, improver(run, searcher),
 		&search.Entrant{Name: "prices", Start: func(own *search.Run) search.Bounder { return prices.New(own, searcher.Polish) }},

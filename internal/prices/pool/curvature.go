@@ -26,6 +26,8 @@ const (
 	familyNoise = 3
 	// A price clear of every corner may step into one, so it counts as being this far in.
 	cornerFloor = 0.1
+	// Beyond two for each cluster, the families' means hold about this many values at most.
+	largestMeans = 1 << 20
 )
 
 // A curvature applies the inverse of that model of the Hessian.
@@ -59,7 +61,7 @@ func (r *round) gatherFamilies() []family {
 		}
 	}
 	slices.SortStableFunc(active, func(a, b int) int { return cmp.Compare(r.amount(b), r.amount(a)) })
-	most := 6*r.space.K + 30
+	most := min(6*r.space.K+30, 2*r.space.K+largestMeans/(2*r.space.N/r.space.K))
 	part := familySpacing
 	if len(active) <= most/2 {
 		part = 0
