@@ -44,7 +44,9 @@ func killAfterCheckpoint(t *testing.T, proof string, delay time.Duration, args .
 	if err := process.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
-	<-ended
+	if err := <-ended; err == nil {
+		t.Fatal("the search ended before it was killed")
+	}
 }
 
 func TestAKilledRunResumesFromItsCheckpoint(t *testing.T) {

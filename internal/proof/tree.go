@@ -46,9 +46,10 @@ func (d Decision) Opposite() Decision {
 // Links returns the pairs that a path decides.
 func Links(path []Decision) (together, apart [][2]int) {
 	for _, d := range path {
-		if d.Kind == Together {
+		switch d.Kind {
+		case Together:
 			together = append(together, d.Pair)
-		} else if d.Kind == Apart {
+		case Apart:
 			apart = append(apart, d.Pair)
 		}
 	}

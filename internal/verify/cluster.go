@@ -2,7 +2,6 @@ package verify
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -55,9 +54,14 @@ func (c *checker) costNear(p *instance, members []int, star *gain.Star, anchor, 
 		_, upper := star.Median(c.ctx, center)
 		return upper
 	}
+	if gain.Arc(anchor, center) < 4*gain.Blur {
+		center = anchor // which spares its weight from rounding
+	}
 	var total wide
 	for _, i := range members {
-		total = total.plus(p.w[i] * (gain.Arc(p.point(i), center) + 1.5*gain.Blur))
+		if !slices.Equal(p.point(i), anchor) || !slices.Equal(center, anchor) {
+			total = total.plus(p.w[i] * (gain.Arc(p.point(i), center) + 2*gain.Blur))
+		}
 	}
 	return total.high * (1 + 16*epsilon)
 }
@@ -129,37 +133,4 @@ func (c *checker) flatCost(p *instance, members []int) (lower float64) {
 		}
 	}
 	return max(lower, 0)
-}
-
-// sphereCost bounds a cluster's cost on the sphere, where it may have local minima.
-//
-// It is the price bound for k = 1, which holds at any prices. If a centre z costs f, then
-// the best is within 2f/W of z, so it is tight when each price covers that much more than z.
-func (c *checker) sphereCost(p *instance, members []int) (float64, error) {
-	q := &gain.Query{Objective: p.objective, D: p.d, Aim: math.Inf(-1), Limit: math.Inf(1)}
-	z, weight, cost := make([]float64, p.d), 0.0, 0.0
-	for _, i := range members {
-		if w := p.w[i]; w > 0 {
-			q.Groups, q.X, q.Weights, weight = append(q.Groups, []int{len(q.Groups)}), append(q.X, p.point(i)...), append(q.Weights, w), weight+w
-			for j, v := range p.point(i) {
-				z[j] += w * v
-			}
-		}
-	}
-	gain.Normalize(z)
-	for at, w := range q.Weights {
-		q.Prices = append(q.Prices, w*gain.Arc(q.X[at*p.d:][:p.d], z))
-		cost += q.Prices[at]
-	}
-	var income wide
-	for at, w := range q.Weights {
-		q.Prices[at] += 2 * cost * w / weight
-		income = income.plus(q.Prices[at])
-	}
-	q.Step, q.Conflicts = cost*tolerance/64, make([][]int, len(q.Groups))
-	greatest, err := gain.Greatest(c.ctx, c.team, q)
-	if err != nil {
-		return 0, fmt.Errorf("%w: %w", ErrUndecided, err)
-	}
-	return max(0, income.high*(1-4*epsilon)-greatest) * (1 - 4*epsilon), nil
 }

@@ -2,6 +2,7 @@
 // with the search: costs, constraints and bounds are all written again, plainly.
 //
 //	instance.go, links.go, cluster.go   the problem, and the cost of the labels
+//	globe.go                            the cost of a cluster on the sphere
 //	tree.go                             the leaves cover every case
 //	prices.go, and package gain         the price bound
 //	semidefinite.go, subsets.go         the semidefinite bound, and sums of it

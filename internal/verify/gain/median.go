@@ -167,8 +167,8 @@ func (b ball) rise(force, _ []float64) float64 { return float64(b) * math.Sqrt(D
 func (b ball) extent() float64                 { return float64(b) }
 func (ball) flatten(_, _ []float64)            {}
 
-// Median brackets the least value of f, starting from z, which it changes. The star's origin must be its
-// heaviest point. By the triangle inequality, the median is within 2f(z)/Σaᵢ of any z.
+// Median brackets the least value of f, and moves z there. That is precise if the star's origin is
+// its heaviest point. By the triangle inequality, the median is within 2f(z)/Σaᵢ of any z.
 func (s *Star) Median(ctx context.Context, z []float64) (lower, upper float64) {
 	const mostSteps, stepsPerLeap, closeEnough = 2000, 8, 0x1p-40
 	upper = math.Inf(1)
@@ -186,7 +186,8 @@ func (s *Star) Median(ctx context.Context, z []float64) (lower, upper float64) {
 			continue
 		}
 		direction := slices.Clone(s.next)
-		if closed(slices.Clone(s.pivotOffset())) {
+		if pivot := slices.Clone(s.pivotOffset()); closed(pivot) {
+			copy(z, pivot)
 			break
 		}
 		addScaled(direction, -1, z)

@@ -11,7 +11,7 @@ import "math"
 const Blur = 12 * Epsilon
 
 // longestChord keeps F′ finite next to the antipode.
-const longestChord = 2 - 0x1p-20
+const longestChord = 2 - 0x1p-40
 
 func arcOver(chord float64) float64 { return 2 * asin(clamp(chord/2, 0, 1)) }
 
