@@ -38,6 +38,7 @@ func solve(ctx context.Context, p Problem, options Options, hints [][]int) (Resu
 	if err != nil {
 		return Result{}, err
 	}
+	prepared.Rows.Done, prepared.Core.Done = ctx.Done(), ctx.Done()
 	start, err := newStart(options.Start, prepared.Rows)
 	if err != nil {
 		return Result{}, err

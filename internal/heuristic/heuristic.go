@@ -59,7 +59,10 @@ func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
 	}
 	var fallback []int // feasible labels, in case the context ends
 	if wanted := max(2048, 64*p.K); g.plan != nil {
-		guess, _ := cut(p, p.K)
+		guess, cells := cut(p, p.K)
+		if !p.Linked() && !p.Feasible(guess) {
+			evenOut(guess, cells)
+		}
 		var err error
 		if fallback, err = g.plan.Decide(ctx, guess); fallback == nil {
 			return problem.Clustering{Cost: math.Inf(1)}, err

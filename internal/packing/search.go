@@ -152,7 +152,9 @@ func (s *Search) extend(ctx context.Context, at, next, last int) bool {
 			return true
 		}
 		s.Labels[g] = -1
-		s.count(g, b, -1)
+		if s.count(g, b, -1); s.Steps < 0 {
+			break
+		}
 	}
 	s.tried = s.tried[:base]
 	s.failures[g]++

@@ -35,6 +35,7 @@ func (b *Bounder) cells(best problem.Clustering) (*problem.Problem, []int) {
 	s := b.space
 	n := (s.N + cellSize - 1) / cellSize
 	p := &problem.Problem{N: n, D: s.D, K: s.K, Objective: s.Objective, MinSize: 1, MaxSize: n, X: make([]float64, n*s.D), W: make([]float64, n)}
+	p.Done = b.problem.Done
 	labels := make([]int, n)
 	for slot, weight := range s.Weight[:s.N] {
 		cell := slot / cellSize

@@ -101,6 +101,24 @@ func TestNoCentreBeatsAMedianAndItsBoundIsTight(t *testing.T) {
 	})
 }
 
+func TestStoppedSearchOfTheGlobeClaimsNoBound(t *testing.T) {
+	in, random := &problem.Input{K: 1, Objective: problem.GreatCircle}, rand.New(rand.NewPCG(1, 1))
+	for range 20_000 {
+		in.Points = append(in.Points, []float64{math.Asin(2*random.Float64()-1) * 180 / math.Pi, 360 * random.Float64()})
+	}
+	prepared, err := problem.Prepare(in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, done, center := prepared.Rows, make(chan struct{}), make([]float64, 3)
+	close(done)
+	p.Done = done
+	cost, lower := p.Fit(problem.Members(make([]int, p.N), 1)[0], center)
+	if want := costFrom(p, center); lower != 0 || math.Abs(cost-want) > 1e-12*want {
+		t.Errorf("cost %v and bound %v, want %v and 0", cost, lower, want)
+	}
+}
+
 func BenchmarkMedian(b *testing.B) {
 	for _, c := range []struct {
 		n, d      int

@@ -52,6 +52,19 @@ type Problem struct {
 
 	MinSize, MaxSize int      // points in a cluster; 1 and N when unlimited
 	Together, Apart  [][2]int // must-links and cannot-links
+
+	// Done is that of the search's context, or nil. It reaches the few long steps that take no context.
+	Done <-chan struct{}
+}
+
+// Stopped reports whether the search has been told to end.
+func (p *Problem) Stopped() bool {
+	select {
+	case <-p.Done:
+		return true
+	default:
+		return false
+	}
 }
 
 // Point returns the coordinates of point i.
@@ -109,7 +122,7 @@ func (p *Problem) Subset(points []int) *Problem {
 	n := len(points)
 	q := &Problem{
 		N: n, D: p.D, K: min(p.K, n), Objective: p.Objective, MinSize: 1, MaxSize: n,
-		X: make([]float64, 0, n*p.D), W: make([]float64, n),
+		X: make([]float64, 0, n*p.D), W: make([]float64, n), Done: p.Done,
 	}
 	for at, i := range points {
 		q.X = append(q.X, p.Point(i)...)

@@ -27,6 +27,8 @@ const (
 	smallCell = 0.02
 	// After this many passes, cells give the bounds they have, which only loosens the result.
 	maxSpherePasses = 1 << 16
+	// A stopped search may look at this many members in all. It then keeps the best minimum that it has met.
+	graceMembers = 1 << 19
 )
 
 // A globeSearch finds the best of a cluster's local minima.
@@ -60,7 +62,7 @@ func (p *Problem) fitSphereMedian(members []int, anchor int, center []float64) (
 	}
 
 	g := globeSearch{medianSearch: m, cost: math.Inf(1), lower: math.Inf(1)}
-	if !g.explore() {
+	if !g.explore() && !g.abandoned() {
 		if rest, saved := p.withoutAntipodes(members); saved > 0 {
 			_, lower = rest.Fit(Members(make([]int, rest.N), 1)[0], center)
 			m.best.standAt(center)
@@ -93,13 +95,22 @@ func (g *globeSearch) explore() bool {
 		needed = min(needed, s.greatest)
 	}
 	needed *= 1 + 0x1p-20
-	for radius := min(needed, math.Pi/2); radius > needed*0x1p-20; radius /= 2 {
+	for radius := min(needed, math.Pi/2); radius > needed*0x1p-20 && !g.abandoned(); radius /= 2 {
 		if g.clears(s, radius) {
 			g.caps = append(g.caps, sphereCap{s.axes[2], radius})
 			return radius == needed
 		}
 	}
 	return false
+}
+
+// abandoned reports whether the search must end now, with nothing proved.
+func (g *globeSearch) abandoned() bool {
+	if g.passes*len(g.members) < graceMembers || !g.p.Stopped() {
+		return false
+	}
+	g.lower = 0
+	return true
 }
 
 // clears reports whether nothing within radius of a site beats the best centre.
@@ -139,7 +150,7 @@ func (g *globeSearch) clearGlobe() {
 	for face := range 6 {
 		queue = append(queue, cell{face: face, half: 1})
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
+	for ; len(queue) > 0 && !g.abandoned(); queue = queue[1:] {
 		c := queue[0]
 		for _, corner := range corners {
 			if quarter := (cell{c.face, c.u + corner[0]*c.half/2, c.v + corner[1]*c.half/2, c.half / 2}); !g.clearCell(quarter) {
@@ -155,7 +166,7 @@ func (g *globeSearch) clearCell(c cell) bool {
 		point := c.at(corner[0], corner[1])
 		radius = max(radius, Arc(middle[:], point[:])+64*Epsilon)
 	}
-	if g.cleared(middle, radius) {
+	if g.cleared(middle, radius) || g.abandoned() {
 		return true
 	}
 	g.best.standAt(middle[:])

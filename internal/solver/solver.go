@@ -61,7 +61,7 @@ func afterHeuristic(next func(context.Context, *search.Run, *heuristic.Searcher)
 			return err
 		}
 		run.Offer(first, "heuristic")
-		if run.Best.Labels != nil && !run.Closed() {
+		if run.Best.Labels != nil && !run.Closed() && ctx.Err() == nil {
 			next(ctx, run, searcher)
 		}
 		return nil

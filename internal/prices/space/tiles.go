@@ -105,7 +105,7 @@ func spatialOrder(p *problem.Problem, team *parallel.Team) []int32 {
 }
 
 func halve(p *problem.Problem, items []keyed, team *parallel.Team) {
-	if len(items) <= kernel.Block {
+	if len(items) <= kernel.Block || p.Stopped() { // any order is right, only slower
 		return
 	}
 	axis, origin, width := widestAxis(p, items)
