@@ -24,7 +24,7 @@ import (
 func main() {
 	duration := flag.Duration("for", time.Minute, "how long to go on drawing problems")
 	first := flag.Int("seed", 1, "the first problem's seed")
-	budget := flag.Duration("budget", 250*time.Millisecond, "processor time for each solve")
+	budget := flag.Duration("budget", 150*time.Millisecond, "processor time for each solve")
 	verbose := flag.Bool("v", false, "print each problem and result")
 	flag.Parse()
 

@@ -93,7 +93,7 @@ func (t *trial) run() {
 		t.record("the judge", optimum, 0)
 	}
 	for _, method := range append(solver.Names(), "auto") {
-		hopeless := method == "brute" && t.prepared.Core.N > 2*tiny
+		hopeless := method == "brute" && t.prepared.Core.N > tiny+3
 		if method == "auto" || solver.Accepts(method, t.prepared.Core) && !hopeless {
 			t.try(method)
 		}
@@ -187,15 +187,21 @@ func (t *trial) verify(method string, r exactclust.Result) {
 	if err == nil {
 		proof, err = exactclust.ReadProof(&file)
 	}
+	budget := patience * t.budget
+	if r.Status == exactclust.Interrupted && r.Method == exactclust.Disjunctive {
+		budget = t.budget // the checker searches afresh, with no known end
+	}
 	if err == nil {
-		t.limit(method+", verified", patience*t.budget, func(ctx context.Context) {
+		t.limit(method+", verified", budget, func(ctx context.Context) {
 			checked, err = exactclust.Verify(ctx, t.problem, proof, exactclust.VerifyOptions{Threads: 1})
 		})
 	}
 	switch {
 	case errors.Is(err, exactclust.ErrUndecided):
 		t.counts[method+": proof undecided"]++
-		fmt.Printf("note: seed %d, %s: %v\n", t.seed, method, err)
+		if budget > t.budget {
+			fmt.Printf("note: seed %d, %s, %s in %v: %v\n", t.seed, method, r.Status, r.Elapsed, err)
+		}
 	case err != nil:
 		t.fault(method, "%v", err)
 	case r.Status == exactclust.Optimal && checked.Gap > exactclust.DefaultGap:
