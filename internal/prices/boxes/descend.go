@@ -185,7 +185,8 @@ func (w *worker) visit(depth int, inherited float64) {
 }
 
 // accept records the peak as a wanted centre if it reaches most of what the box
-// could gain above the level, so that splitting would teach us little.
+// could gain above the level. Splitting would then teach us little, unless the
+// threshold lies between the two.
 func (w *worker) accept(here *state, e estimate, upper float64) bool {
 	q, gain := &w.plan.Query, e.lower
 	for j, hi := range w.box.Hi {
@@ -198,7 +199,7 @@ func (w *worker) accept(here *state, e estimate, upper float64) bool {
 			gain += q.Shifts[b]
 		}
 	}
-	if !(upper-q.Level <= acceptRatio*(gain-q.Level)) {
+	if !(upper-q.Level <= acceptRatio*(gain-q.Level)) || gain <= q.Threshold && upper > q.Threshold {
 		return false
 	}
 	w.Found = append(w.Found, space.Candidate{Center: slices.Clone(here.peak), Mass: e.weight, Level: here.level, Gain: (gain + upper) / 2})
