@@ -29,8 +29,6 @@ func main() {
 	Generate()
 }
 
-func length(param string) Register { return Load(Param(param).Len(), GP64()) }
-
 // squares returns a block's squared distances to a centre, and the address of the next block.
 func squares(name string, block, center Mem, d Register) (sums row, next Register) {
 	next = GP64()
@@ -68,21 +66,10 @@ func storeMask(tests row, masks Mem) {
 	ADDQ(U8(2), masks.Base)
 }
 
-// largest returns the greatest of v's lanes.
-func largest(v VecVirtual) Register {
-	high := XMM()
-	VEXTRACTF128(U8(1), v, high)
-	VMAXPD(high, v.AsX(), v.AsX())
-	VUNPCKHPD(v.AsX(), v.AsX(), high)
-	VMAXSD(high, v.AsX(), v.AsX())
-	return v.AsX()
-}
-
 func distances() {
-	TEXT("blockDistancesAVX2", NOSPLIT, "func(out, blocks, center []float64)")
-	Pragma("noescape")
-	out, block, center, d, i := simd.Base("out"), simd.Base("blocks"), simd.Base("center"), length("center"), simd.Counter()
-	simd.While("block", i, length("out"), blockSize, func() {
+	simd.Kernel("blockDistancesAVX2", "func(out, blocks, center []float64)")
+	out, block, center, d, i := simd.Base("out"), simd.Base("blocks"), simd.Base("center"), simd.Length("center"), simd.Counter()
+	simd.While("block", i, simd.Length("out"), blockSize, func() {
 		sums, next := squares("axis", block, center, d)
 		for q, sum := range sums {
 			VMOVUPD(sum, out.Idx(i, 8).Offset(32*q))
@@ -93,14 +80,13 @@ func distances() {
 }
 
 func choices() {
-	TEXT("blockChoicesAVX2", NOSPLIT, "func(choices []int32, masks []uint16, blocks, weights, sites []float64, d int) float64")
-	Pragma("noescape")
+	simd.Kernel("blockChoicesAVX2", "func(choices []int32, masks []uint16, blocks, weights, sites []float64, d int) float64")
 	out, masks, block, weights, sites := simd.Base("choices"), simd.Base("masks"), simd.Base("blocks"), simd.Base("weights"), simd.Base("sites")
-	d, end, i := Load(Param("d"), GP64()), length("sites"), simd.Counter()
+	d, end, i := Load(Param("d"), GP64()), simd.Length("sites"), simd.Counter()
 	LEAQ(sites.Idx(end, 8), end)
 	most := AllocLocal(32)
 	VMOVUPD(simd.Zero(), most)
-	simd.While("block", i, length("weights"), blockSize, func() {
+	simd.While("block", i, simd.Length("weights"), blockSize, func() {
 		site := Mem{Base: GP64()}
 		charges := func(name string) (row, Register) {
 			sums, next := squares(name, block, site.Offset(16), d)
@@ -151,15 +137,14 @@ func choices() {
 	})
 	result := YMM()
 	VMOVUPD(most, result)
-	simd.Finish(largest(result))
+	simd.Finish(simd.Largest(result))
 }
 
 func within() {
-	TEXT("blockWithinAVX2", NOSPLIT, "func(masks []uint16, blocks, limits, center []float64, limit float64)")
-	Pragma("noescape")
+	simd.Kernel("blockWithinAVX2", "func(masks []uint16, blocks, limits, center []float64, limit float64)")
 	masks, block, limits, center := simd.Base("masks"), simd.Base("blocks"), simd.Base("limits"), simd.Base("center")
-	d, limit, wider, i := length("center"), simd.Splat("limit"), YMM(), simd.Counter()
-	simd.While("block", i, length("limits"), blockSize, func() {
+	d, limit, wider, i := simd.Length("center"), simd.Splat("limit"), YMM(), simd.Counter()
+	simd.While("block", i, simd.Length("limits"), blockSize, func() {
 		sums, next := squares("axis", block, center, d)
 		for q, sum := range sums {
 			VMAXPD(limits.Idx(i, 8).Offset(32*q), limit, wider)
@@ -172,18 +157,14 @@ func within() {
 }
 
 func moment() {
-	TEXT("blockMomentAVX2", NOSPLIT, "func(out, blocks, weights, center []float64) float64")
-	Pragma("noescape")
+	simd.Kernel("blockMomentAVX2", "func(out, blocks, weights, center []float64) float64")
 	out, axis, weights, center := simd.Base("out"), simd.Base("blocks"), simd.Base("weights"), simd.Base("center")
-	n, d, blockBytes, j := length("weights"), length("center"), GP64(), simd.Counter()
+	n, d, blockBytes, j := simd.Length("weights"), simd.Length("center"), GP64(), simd.Counter()
 	IMUL3Q(U32(rowBytes), d, blockBytes)
 	sum := func(name string, add func(sums row, i Register)) Register {
 		sums, i := row{simd.Zero(), simd.Zero(), simd.Zero(), simd.Zero()}, simd.Counter()
 		simd.While(name, i, n, blockSize, func() { add(sums, i) })
-		VADDPD(sums[1], sums[0], sums[0])
-		VADDPD(sums[3], sums[2], sums[2])
-		VADDPD(sums[2], sums[0], sums[0])
-		return simd.Total(sums[0])
+		return simd.Total(sums[:]...)
 	}
 	simd.While("axis", j, d, 1, func() {
 		at, c, delta := Mem{Base: GP64()}, YMM(), YMM()
@@ -206,11 +187,10 @@ func moment() {
 }
 
 func pulls() {
-	TEXT("blockPullsAVX2", NOSPLIT, "func(squares, weights []float64) (cost, largest float64)")
-	Pragma("noescape")
+	simd.Kernel("blockPullsAVX2", "func(squares, weights []float64) (cost, largest float64)")
 	values, weights, i := simd.Base("squares"), simd.Base("weights"), simd.Counter()
 	cost, most, tiny, r, w := simd.Zero(), simd.Zero(), simd.Fill(0x1p-500), YMM(), YMM()
-	simd.While("lanes", i, length("weights"), 4, func() {
+	simd.While("lanes", i, simd.Length("weights"), 4, func() {
 		VSQRTPD(values.Idx(i, 8), r)
 		VMOVUPD(weights.Idx(i, 8), w)
 		VFMADD231PD(w, r, cost)
@@ -219,5 +199,5 @@ func pulls() {
 		VMAXPD(w, most, most)
 		VMOVUPD(w, values.Idx(i, 8))
 	})
-	simd.Finish(simd.Total(cost), largest(most))
+	simd.Finish(simd.Total(cost), simd.Largest(most))
 }

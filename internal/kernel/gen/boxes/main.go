@@ -41,12 +41,12 @@ func main() {
 	table := packingTable()
 	for _, root := range []bool{false, true} {
 		name := map[bool]string{false: "chordsAVX2", true: "chordsRootAVX2"}[root]
-		TEXT(name, NOSPLIT, "func(in *"+points+", from, to int, box *"+box+", sums [][4]float64, out *"+points+", pulls []float64)")
+		simd.Kernel(name, "func(in *"+points+", from, to int, box *"+box+", sums [][4]float64, out *"+points+", pulls []float64)")
 		chords(root, table)
 	}
-	TEXT("tangentAVX2", NOSPLIT, "func(in *"+points+", pulls, z []float64, sums [][4]float64) int")
+	simd.Kernel("tangentAVX2", "func(in *"+points+", pulls, z []float64, sums [][4]float64) int")
 	tangent()
-	TEXT("reachAVX2", NOSPLIT, "func(in *"+points+", box *"+box+", near, mid, far []float64)")
+	simd.Kernel("reachAVX2", "func(in *"+points+", box *"+box+", near, mid, far []float64)")
 	reach()
 	Generate()
 }
@@ -132,22 +132,13 @@ func addProduct(a, b VecVirtual, sum Mem) {
 	VMOVUPD(total, sum)
 }
 
-func address(c gotypes.Component) Mem {
-	basic, err := c.Resolve()
-	if err != nil {
-		panic(err)
-	}
-	return basic.Addr
-}
-
 func chords(root bool, table Mem) {
-	Pragma("noescape")
 	axes := Load(Dereference(Param("box")).Field("Mid").Len(), GP64())
 	rows, sums := rowsOf(Dereference(Param("in")), axes), simd.Base("sums")
 	i, kept := Load(Param("from"), GP64()), Load(Dereference(Param("out")).Field("N"), GP64())
 	zero, magnitude, tiny := simd.Zero(), simd.Signless(), simd.Fill(resting)
 
-	simd.While("points", i, address(Param("to")), 4, func() {
+	simd.While("points", i, simd.Address(Param("to")), 4, func() {
 		near, mid, far := distances(rows, i, zero)
 		if root {
 			VSQRTPD(near, near)
@@ -241,9 +232,8 @@ func chords(root bool, table Mem) {
 }
 
 func tangent() {
-	Pragma("noescape")
 	in := Dereference(Param("in"))
-	rows, n := rowsOf(in, Load(Param("z").Len(), GP64())), Load(in.Field("N"), GP64())
+	rows, n := rowsOf(in, simd.Length("z")), Load(in.Field("N"), GP64())
 	pulls, z, sums, i := simd.Base("pulls"), simd.Base("z"), simd.Base("sums"), simd.Counter()
 	zero, tiny, cost, total, most, where := simd.Zero(), simd.Fill(resting), simd.Zero(), simd.Zero(), simd.Zero(), simd.Zero()
 	offset := func(j Register, at Mem) VecVirtual { // z − x
@@ -300,7 +290,6 @@ func tangent() {
 }
 
 func reach() {
-	Pragma("noescape")
 	in := Dereference(Param("in"))
 	rows := rowsOf(in, Load(Dereference(Param("box")).Field("Mid").Len(), GP64()))
 	i, zero := simd.Counter(), simd.Zero()

@@ -13,9 +13,9 @@ func main() {
 	ConstraintExpr("amd64")
 	collect("collectAVX2", false)
 	collect("collectRootAVX2", true)
-	TEXT("gainAVX2", NOSPLIT, "func(starts []int32, entries, shares, height, scale []float64, steepness float64) float64")
+	simd.Kernel("gainAVX2", "func(starts []int32, entries, shares, height, scale []float64, steepness float64) float64")
 	gain(false)
-	TEXT("levelGainAVX2", NOSPLIT, "func(starts []int32, entries, shares, height, scale, size []float64, steepness, level float64) (gain, taken, fall float64)")
+	simd.Kernel("levelGainAVX2", "func(starts []int32, entries, shares, height, scale, size []float64, steepness, level float64) (gain, taken, fall float64)")
 	gain(true)
 	scatter()
 	weigh()
@@ -34,7 +34,7 @@ func (p place) ofList(list Mem) Mem  { return list.Idx(p.entry, 1).Offset(32 * p
 
 func eachHalfBlock(body func(place)) {
 	starts, b, entry := simd.Base("starts"), simd.Counter(), simd.Counter()
-	simd.While("blocks", b, Load(Param("starts").Len(), GP64()), 1, func() {
+	simd.While("blocks", b, simd.Length("starts"), 1, func() {
 		point := GP64()
 		MOVL(starts.Idx(b, 4), point.As32())
 		body(place{point, entry, 0})
@@ -48,18 +48,14 @@ type pair [2]VecVirtual
 
 func newPair() pair { return pair{simd.Zero(), simd.Zero()} }
 
-func (p pair) total() Register {
-	VADDPD(p[1], p[0], p[0])
-	return simd.Total(p[0])
-}
+func (p pair) total() Register { return simd.Total(p[:]...) }
 
 func collect(name string, root bool) {
-	TEXT(name, NOSPLIT, "func(in *struct{ Price, Weight, Coords []float64; N, Stride int }, from, to int, center []float64, factor float64, starts []int32, entries []float64) int")
-	Pragma("noescape")
+	simd.Kernel(name, "func(in *struct{ Price, Weight, Coords []float64; N, Stride int }, from, to int, center []float64, factor float64, starts []int32, entries []float64) int")
 	in := Dereference(Param("in"))
 	price, weight := Mem{Base: Load(in.Field("Price").Base(), GP64())}, Mem{Base: Load(in.Field("Weight").Base(), GP64())}
 	coords, stride := Load(in.Field("Coords").Base(), GP64()), Load(in.Field("Stride"), GP64())
-	center, axes, factor := simd.Base("center"), Load(Param("center").Len(), GP64()), simd.Splat("factor")
+	center, axes, factor := simd.Base("center"), simd.Length("center"), simd.Splat("factor")
 	starts, entries, count, i := simd.Base("starts"), simd.Base("entries"), simd.Counter(), Load(Param("from"), GP64())
 	simd.While("blocks", i, Load(Param("to"), GP64()), 8, func() {
 		distance, at := newPair(), GP64()
@@ -97,7 +93,6 @@ func collect(name string, root bool) {
 }
 
 func gain(levelled bool) {
-	Pragma("noescape")
 	entries, shares, height, scale := simd.Base("entries"), simd.Base("shares"), simd.Base("height"), simd.Base("scale")
 	steepness, zero, one, half, sum := simd.Splat("steepness"), simd.Zero(), simd.Fill(1), simd.Fill(0.5), newPair()
 	var (
@@ -140,8 +135,7 @@ func gain(levelled bool) {
 }
 
 func scatter() {
-	TEXT("scatterAVX2", NOSPLIT, "func(starts []int32, shares, totals []float64, amount float64)")
-	Pragma("noescape")
+	simd.Kernel("scatterAVX2", "func(starts []int32, shares, totals []float64, amount float64)")
 	shares, totals, amount := simd.Base("shares"), simd.Base("totals"), simd.Splat("amount")
 	eachHalfBlock(func(p place) {
 		v := YMM()
@@ -153,8 +147,7 @@ func scatter() {
 }
 
 func weigh() {
-	TEXT("weighAVX2", NOSPLIT, "func(starts []int32, shares, weight []float64)")
-	Pragma("noescape")
+	simd.Kernel("weighAVX2", "func(starts []int32, shares, weight []float64)")
 	shares, weight := simd.Base("shares"), simd.Base("weight")
 	eachHalfBlock(func(p place) {
 		v := YMM()
@@ -166,8 +159,7 @@ func weigh() {
 }
 
 func listDot() {
-	TEXT("listDotAVX2", NOSPLIT, "func(starts []int32, shares, values []float64) float64")
-	Pragma("noescape")
+	simd.Kernel("listDotAVX2", "func(starts []int32, shares, values []float64) float64")
 	shares, values, sum := simd.Base("shares"), simd.Base("values"), newPair()
 	eachHalfBlock(func(p place) {
 		v := YMM()

@@ -40,8 +40,7 @@ func bytesOf(param string) Register {
 
 // matMul covers c by blocks of 4 rows and 12, 8 or 4 columns, each summed in registers.
 func matMul() {
-	TEXT("matMulAVX2", NOSPLIT, "func(c, a, b []float64, cDown, aDown, aAcross, bDown, rows, cols, depth int, add bool)")
-	Pragma("noescape")
+	simd.Kernel("matMulAVX2", "func(c, a, b []float64, cDown, aDown, aAcross, bDown, rows, cols, depth int, add bool)")
 	aDown, aAcross, bDown := bytesOf("aDown"), bytesOf("aAcross"), bytesOf("bDown")
 	aDown3, column := GP64(), simd.Counter()
 	LEAQ(Mem{Base: aDown, Index: aDown, Scale: 2}, aDown3)
@@ -122,12 +121,11 @@ func storeBlock(name string, c Mem, sums []VecVirtual) {
 }
 
 func clipTile() {
-	TEXT("clipTileAVX2", NOSPLIT, "func(z, next, costs, multipliers []float64, penalty float64) (linear, squares float64)")
-	Pragma("noescape")
+	simd.Kernel("clipTileAVX2", "func(z, next, costs, multipliers []float64, penalty float64) (linear, squares float64)")
 	z, next, costs, multipliers := simd.Base("z"), simd.Base("next"), simd.Base("costs"), simd.Base("multipliers")
 	penalty, zero, i := simd.Splat("penalty"), simd.Zero(), simd.Counter()
 	linear, squares := []VecVirtual{simd.Zero(), simd.Zero()}, []VecVirtual{simd.Zero(), simd.Zero()}
-	simd.While("by8", i, Load(Param("z").Len(), GP64()), 8, func() {
+	simd.While("by8", i, simd.Length("z"), 8, func() {
 		for place := range 2 {
 			at := func(m Mem) Mem { return m.Idx(i, 8).Offset(32 * place) }
 			v, cost := YMM(), YMM()
@@ -159,7 +157,7 @@ func eachTriangle(body func(w walk)) {
 	w := walk{triangle: simd.Base("triangles"), v: simd.Base("v"), rowBytes: bytesOf("rank")}
 	at := simd.Counter()
 	w.next = simd.Base("next").Idx(at, 8)
-	simd.While("triangles", at, Load(Param("triangles").Len(), GP64()), 1, func() {
+	simd.While("triangles", at, simd.Length("triangles"), 1, func() {
 		body(w)
 		Label("skip")
 		ADDQ(U8(triangleSize), w.triangle.Base)
@@ -189,8 +187,7 @@ func (w walk) eachColumn(body func(apex, a, b Register, toA, toB VecVirtual)) {
 }
 
 func weighTriangles() {
-	TEXT("weighTrianglesAVX2", NOSPLIT, "func(next []float64, triangles []"+triangle+", v []float64, rank int, penalty float64) float64")
-	Pragma("noescape")
+	simd.Kernel("weighTrianglesAVX2", "func(next []float64, triangles []"+triangle+", v []float64, rank int, penalty float64) float64")
 	penalty, zero, squares := simd.Splat("penalty").AsX(), simd.Zero().AsX(), simd.Zero().AsX()
 	eachTriangle(func(w walk) {
 		slack, scaled := simd.Zero(), XMM()
@@ -209,8 +206,7 @@ func weighTriangles() {
 // addToRows generates a kernel that adds to out, for each triangle whose next is
 // not 0, a scale times the three terms that terms makes of the apex's differences.
 func addToRows(name string, scale func(walk) Mem, terms func(toA, toB VecVirtual) (apex VecVirtual), negateApex bool) {
-	TEXT(name, NOSPLIT, "func(out, next []float64, triangles []"+triangle+", v []float64, rank int)")
-	Pragma("noescape")
+	simd.Kernel(name, "func(out, next []float64, triangles []"+triangle+", v []float64, rank int)")
 	out := simd.Base("out")
 	eachTriangle(func(w walk) {
 		CMPQ(w.next, U8(0))
@@ -258,14 +254,13 @@ func widestLead() {
 	for lane := range 8 {
 		DATA(8*lane, U64(lane))
 	}
-	TEXT("widestLeadAVX2", NOSPLIT, "func(a, b []float64) float64")
-	Pragma("noescape")
+	simd.Kernel("widestLeadAVX2", "func(a, b []float64) float64")
 	a, b, i, eight := simd.Base("a"), simd.Base("b"), simd.Counter(), simd.Fill(math.Float64frombits(8))
 	index, widest := []VecVirtual{YMM(), YMM()}, []VecVirtual{simd.Fill(math.Inf(-1)), simd.Fill(math.Inf(-1))}
 	for place := range index {
 		VMOVDQU(lanes.Offset(32*place), index[place])
 	}
-	simd.While("by8", i, Load(Param("a").Len(), GP64()), 8, func() {
+	simd.While("by8", i, simd.Length("a"), 8, func() {
 		for place := range index {
 			lead := YMM()
 			VMOVUPD(a.Idx(i, 8).Offset(32*place), lead)
@@ -275,11 +270,5 @@ func widestLead() {
 			VPADDQ(eight, index[place], index[place])
 		}
 	})
-	best, other := widest[0], XMM()
-	VMAXPD(widest[1], best, best)
-	VEXTRACTF128(U8(1), best, other)
-	VMAXPD(other, best.AsX(), best.AsX())
-	VUNPCKHPD(best.AsX(), best.AsX(), other)
-	VMAXSD(other, best.AsX(), best.AsX())
-	simd.Finish(best.AsX())
+	simd.Finish(simd.Largest(widest...))
 }

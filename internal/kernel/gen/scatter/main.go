@@ -25,9 +25,8 @@ func main() {
 	DATA(40, U64(math.Float64bits(math.Inf(1))))
 	lanes, four, infinity := constants, constants.Offset(32), constants.Offset(40)
 
-	TEXT("leastScatterAVX2", NOSPLIT, "func(base, sums []float64, stride, j int) (least float64, at int)")
-	Pragma("noescape")
-	base, n := simd.Base("base"), Load(Param("base").Len(), GP64())
+	simd.Kernel("leastScatterAVX2", "func(base, sums []float64, stride, j int) (least float64, at int)")
+	base, n := simd.Base("base"), simd.Length("base")
 	stride, j := Load(Param("stride"), GP64()), Load(Param("j"), GP64())
 	rows := []Mem{simd.Base("sums")}
 	for range 5 {
@@ -36,24 +35,24 @@ func main() {
 		rows = append(rows, Mem{Base: next})
 	}
 	// Indices are held as floats, which the same comparisons and blends serve.
-	index, limit, best, bestIndex, i := YMM(), simd.Zero(), broadcast(infinity), simd.Zero(), simd.Counter()
+	index, limit, best, bestIndex, i := YMM(), simd.Zero(), simd.Broadcast(infinity), simd.Zero(), simd.Counter()
 	VMOVUPD(lanes, index)
 	VCVTSI2SDQ(n, limit.AsX(), limit.AsX())
 	VBROADCASTSD(limit.AsX(), limit)
 	simd.While("by4", i, n, 4, func() {
 		var parts [6]VecVirtual
 		for row := range parts {
-			parts[row] = broadcast(rows[row].Idx(j, 8))
+			parts[row] = simd.Broadcast(rows[row].Idx(j, 8))
 			VSUBPD(rows[row].Idx(i, 8), parts[row], parts[row])
 		}
 		value, better, inside := scatter(parts), YMM(), YMM()
 		VADDPD(base.Idx(i, 8), value, value)
 		VCMPPD(less, limit, index, inside)
-		VBLENDVPD(inside, value, broadcast(infinity), value)
+		VBLENDVPD(inside, value, simd.Broadcast(infinity), value)
 		VCMPPD(less, best, value, better)
 		VMINPD(best, value, best)
 		VBLENDVPD(better, index, bestIndex, bestIndex)
-		VADDPD(broadcast(four), index, index)
+		VADDPD(simd.Broadcast(four), index, index)
 	})
 	least, beaten, at := smallest(best), YMM(), GP64()
 	VCMPPD(notEqual, least, best, beaten)
@@ -81,12 +80,6 @@ func scatter(parts [6]VecVirtual) VecVirtual {
 	VADDPD(wFine, wxx, wxx)
 	VDIVPD(weight, wxx, wxx)
 	return wxx
-}
-
-func broadcast(from Mem) VecVirtual {
-	v := YMM()
-	VBROADCASTSD(from, v)
-	return v
 }
 
 // smallest returns a new register with v's least lane in every lane.

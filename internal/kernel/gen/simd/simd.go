@@ -5,9 +5,25 @@ import (
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
+
+// Kernel begins a function that keeps none of its arguments.
+func Kernel(name, signature string) {
+	TEXT(name, NOSPLIT, signature)
+	Pragma("noescape")
+}
+
+// Address returns the place of a parameter or a result.
+func Address(c gotypes.Component) Mem {
+	basic, err := c.Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return basic.Addr
+}
 
 // Zero returns a new register of zeros.
 func Zero() VecVirtual {
@@ -16,16 +32,15 @@ func Zero() VecVirtual {
 	return v
 }
 
-// Splat returns a new register with the named float64 parameter in every lane.
-func Splat(param string) VecVirtual {
+// Broadcast returns a new register with the float64 at an address in every lane.
+func Broadcast(from Mem) VecVirtual {
 	v := YMM()
-	address, err := Param(param).Resolve()
-	if err != nil {
-		panic(err)
-	}
-	VBROADCASTSD(address.Addr, v)
+	VBROADCASTSD(from, v)
 	return v
 }
+
+// Splat returns a new register with the named float64 parameter in every lane.
+func Splat(param string) VecVirtual { return Broadcast(Address(Param(param))) }
 
 // Fill returns a new register with the value in every lane.
 func Fill(value float64) VecVirtual {
@@ -39,14 +54,28 @@ func Fill(value float64) VecVirtual {
 // Base returns the memory at the start of the named slice parameter.
 func Base(param string) Mem { return Mem{Base: Load(Param(param).Base(), GP64())} }
 
-// Total adds the lanes of v into its lowest, and returns that.
-func Total(v VecVirtual) Register {
-	high := XMM()
-	VEXTRACTF128(U8(1), v, high)
-	VADDPD(high, v.AsX(), v.AsX())
-	VUNPCKHPD(v.AsX(), v.AsX(), high)
-	VADDSD(high, v.AsX(), v.AsX())
-	return v.AsX()
+// Length returns a new register with the length of the named slice parameter.
+func Length(param string) Register { return Load(Param(param).Len(), GP64()) }
+
+// Total adds all the lanes of some registers, which it overwrites.
+func Total(parts ...VecVirtual) Register { return reduce(VADDPD, VADDSD, parts) }
+
+// Largest finds the greatest lane of some registers, which it overwrites.
+func Largest(parts ...VecVirtual) Register { return reduce(VMAXPD, VMAXSD, parts) }
+
+// reduce combines registers in pairs, and then lanes, into the lowest lane of the first.
+func reduce(packed, single func(...Op), parts []VecVirtual) Register {
+	for step := 1; step < len(parts); step *= 2 {
+		for at := 0; at+step < len(parts); at += 2 * step {
+			packed(parts[at+step], parts[at], parts[at])
+		}
+	}
+	low, high := parts[0].AsX(), XMM()
+	VEXTRACTF128(U8(1), parts[0], high)
+	packed(high, low, low)
+	VUNPCKHPD(low, low, high)
+	single(high, low, low)
+	return low
 }
 
 // While repeats body as long as counter < limit, adding step each time.
@@ -71,11 +100,7 @@ func Counter() GPVirtual {
 // Finish stores the float64 results, and returns from the function.
 func Finish(results ...Register) {
 	for i, result := range results {
-		address, err := ReturnIndex(i).Resolve()
-		if err != nil {
-			panic(err)
-		}
-		VMOVSD(result, address.Addr)
+		VMOVSD(result, Address(ReturnIndex(i)))
 	}
 	VZEROUPPER()
 	RET()

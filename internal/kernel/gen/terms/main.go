@@ -26,18 +26,13 @@ func main() {
 	Generate()
 }
 
-func begin(name, signature string) {
-	TEXT(name+"AVX2", NOSPLIT, signature)
-	Pragma("noescape")
-}
-
 // eachFour runs body on four values at a time of the named slices.
 func eachFour(names []string, body func(at map[string]Mem)) {
 	i, at := simd.Counter(), map[string]Mem{}
 	for _, name := range names {
 		at[name] = simd.Base(name).Idx(i, 8)
 	}
-	simd.While("values", i, Load(Param(names[0]).Len(), GP64()), 4, func() { body(at) })
+	simd.While("values", i, simd.Length(names[0]), 4, func() { body(at) })
 }
 
 func load(from Mem) VecVirtual {
@@ -47,7 +42,7 @@ func load(from Mem) VecVirtual {
 }
 
 func charge() {
-	begin("charge", "func(value, magnitude, price, weight, distance []float64, factor, fuzz float64)")
+	simd.Kernel("chargeAVX2", "func(value, magnitude, price, weight, distance []float64, factor, fuzz float64)")
 	factor, fuzz, signless := simd.Splat("factor"), simd.Splat("fuzz"), simd.Signless()
 	eachFour([]string{"value", "magnitude", "price", "weight", "distance"}, func(at map[string]Mem) {
 		cost, value, magnitude := YMM(), load(at["price"]), YMM()
@@ -64,7 +59,7 @@ func charge() {
 }
 
 func slope() {
-	begin("slope", "func(out, pull, x []float64, mid float64)")
+	simd.Kernel("slopeAVX2", "func(out, pull, x []float64, mid float64)")
 	mid := simd.Splat("mid")
 	eachFour([]string{"out", "pull", "x"}, func(at map[string]Mem) {
 		v := load(at["x"])
@@ -76,7 +71,7 @@ func slope() {
 }
 
 func spread() {
-	begin("spread", "func(radius, slope, size, doubt []float64, mean, half float64) float64")
+	simd.Kernel("spreadAVX2", "func(radius, slope, size, doubt []float64, mean, half float64) float64")
 	mean, half, signless, sum := simd.Splat("mean"), simd.Splat("half"), simd.Signless(), simd.Zero()
 	eachFour([]string{"radius", "slope", "size", "doubt"}, func(at map[string]Mem) {
 		part, v := load(at["slope"]), YMM()
@@ -92,7 +87,7 @@ func spread() {
 }
 
 func widen() {
-	begin("widen", "func(top, bottom, value, radius, magnitude, bend []float64, fuzz float64)")
+	simd.Kernel("widenAVX2", "func(top, bottom, value, radius, magnitude, bend []float64, fuzz float64)")
 	fuzz := simd.Splat("fuzz")
 	eachFour([]string{"top", "bottom", "value", "radius", "magnitude", "bend"}, func(at map[string]Mem) {
 		r, value, v := load(at["radius"]), load(at["value"]), YMM()
@@ -108,7 +103,7 @@ func widen() {
 }
 
 func steepen() {
-	begin("steepen", "func(steepness, top, bottom []float64) float64")
+	simd.Kernel("steepenAVX2", "func(steepness, top, bottom []float64) float64")
 	one, tiny, sum := simd.Fill(1), simd.Fill(0x1p-600), simd.Zero()
 	eachFour([]string{"steepness", "top", "bottom"}, func(at map[string]Mem) {
 		v := load(at["top"])
@@ -122,7 +117,7 @@ func steepen() {
 }
 
 func ramp() {
-	begin("ramp", "func(share, top, size, steepness []float64, level float64) (taken, fall float64)")
+	simd.Kernel("rampAVX2", "func(share, top, size, steepness []float64, level float64) (taken, fall float64)")
 	level, zero, one, taken, fall := simd.Splat("level"), simd.Zero(), simd.Fill(1), simd.Zero(), simd.Zero()
 	eachFour([]string{"share", "top", "size", "steepness"}, func(at map[string]Mem) {
 		s, size, steep, inside, v := load(at["top"]), load(at["size"]), load(at["steepness"]), YMM(), YMM()
@@ -143,7 +138,7 @@ func ramp() {
 }
 
 func slack() {
-	begin("slack", "func(slack, doubt, share, top, bottom, size, magnitude []float64, level float64) (total, scale float64)")
+	simd.Kernel("slackAVX2", "func(slack, doubt, share, top, bottom, size, magnitude []float64, level float64) (total, scale float64)")
 	level, height, zero, one, total, scale := simd.Splat("level"), simd.Signless(), simd.Zero(), simd.Fill(1), simd.Zero(), simd.Zero()
 	VANDPD(level, height, height)
 	eachFour([]string{"slack", "doubt", "share", "top", "bottom", "size", "magnitude"}, func(at map[string]Mem) {

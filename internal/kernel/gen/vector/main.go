@@ -20,7 +20,7 @@ func main() {
 // sweep covers the slice "a" by 16 values, then by 4, then singly. wide gets the
 // byte offset of one register's worth, and its place in the unrolled loop.
 func sweep(wide func(i Register, offset, place int), between func(), single func(i Register)) {
-	n, i, limit := Load(Param("a").Len(), GP64()), simd.Counter(), GP64()
+	n, i, limit := simd.Length("a"), simd.Counter(), GP64()
 	LEAQ(Mem{Base: n, Disp: -15}, limit)
 	simd.While("by16", i, limit, 16, func() {
 		for place := range 4 {
@@ -34,8 +34,7 @@ func sweep(wide func(i Register, offset, place int), between func(), single func
 }
 
 func dot() {
-	TEXT("dotAVX2", NOSPLIT, "func(a, b []float64) float64")
-	Pragma("noescape")
+	simd.Kernel("dotAVX2", "func(a, b []float64) float64")
 	a, b := simd.Base("a"), simd.Base("b")
 	sums := []VecVirtual{simd.Zero(), simd.Zero(), simd.Zero(), simd.Zero()}
 	v := YMM()
@@ -43,10 +42,7 @@ func dot() {
 		VMOVUPD(a.Idx(i, 8).Offset(offset), v)
 		VFMADD231PD(b.Idx(i, 8).Offset(offset), v, sums[place])
 	}, func() {
-		VADDPD(sums[1], sums[0], sums[0])
-		VADDPD(sums[3], sums[2], sums[2])
-		VADDPD(sums[2], sums[0], sums[0])
-		simd.Total(sums[0])
+		simd.Total(sums...)
 	}, func(i Register) {
 		VMOVSD(a.Idx(i, 8), v.AsX())
 		VFMADD231SD(b.Idx(i, 8), v.AsX(), sums[0].AsX())
@@ -55,8 +51,7 @@ func dot() {
 }
 
 func combine() {
-	TEXT("combineAVX2", NOSPLIT, "func(out, a []float64, s float64, b []float64)")
-	Pragma("noescape")
+	simd.Kernel("combineAVX2", "func(out, a []float64, s float64, b []float64)")
 	out, a, b, s, v := simd.Base("out"), simd.Base("a"), simd.Base("b"), simd.Splat("s"), YMM()
 	sweep(func(i Register, offset, _ int) {
 		VMOVUPD(a.Idx(i, 8).Offset(offset), v)
@@ -71,8 +66,7 @@ func combine() {
 }
 
 func multiply() {
-	TEXT("multiplyAVX2", NOSPLIT, "func(out, a []float64, s float64, b []float64)")
-	Pragma("noescape")
+	simd.Kernel("multiplyAVX2", "func(out, a []float64, s float64, b []float64)")
 	out, a, b, s, v := simd.Base("out"), simd.Base("a"), simd.Base("b"), simd.Splat("s"), YMM()
 	sweep(func(i Register, offset, _ int) {
 		VMULPD(a.Idx(i, 8).Offset(offset), s, v)
