@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -38,7 +39,9 @@ func throughFile(t failer, p *Proof) *Proof {
 // checkProof requires the checker to confirm a result's cost and bound.
 func checkProof(t failer, p Problem, r Result) Verification {
 	t.Helper()
-	v, err := Verify(context.Background(), p, throughFile(t, r.Proof), VerifyOptions{Threads: 1})
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute) // so that a hang is a failure
+	defer cancel()
+	v, err := Verify(ctx, p, throughFile(t, r.Proof), VerifyOptions{Threads: 1})
 	if err != nil {
 		t.Fatalf("%s proof with gap %v: %v", r.Method, r.Gap, err)
 	}

@@ -76,7 +76,10 @@ func Write(w io.Writer, p *Proof) error {
 	if err := checkSize(text); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "{\"format\":%q,\"version\":%d}\n%s\n", formatName, Version, text)
+	if err := json.NewEncoder(w).Encode(header{formatName, Version}); err != nil {
+		return err
+	}
+	_, err = w.Write(append(text, '\n'))
 	return err
 }
 
