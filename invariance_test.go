@@ -99,6 +99,15 @@ func TestUnitsOffsetsAndConstantColumnsChangeNothing(t *testing.T) {
 	})
 }
 
+// These sizes straddle the work after which auto gives up on the disjunctive method.
+func TestConstantColumnsDoNotShortenTheTryAtFewPoints(t *testing.T) {
+	for n := 10; n <= 40; n += 3 {
+		p := Problem{Points: blobs(n, 2, 3), K: 3, Objective: Euclidean}
+		wider := withPoints(p, func(point []float64) []float64 { return append(point, make([]float64, 10)...) })
+		checkSame(t, "constant columns", solveOptimally(t, wider, Options{Threads: 1}), solveOptimally(t, p, Options{Threads: 1}), 1)
+	}
+}
+
 func TestRowOrderChangesNothing(t *testing.T) {
 	forEachShape(t, func(t *testing.T, p Problem, want Result) {
 		rand.New(rand.NewPCG(1, 2)).Shuffle(len(p.Points), func(a, b int) {

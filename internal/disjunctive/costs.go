@@ -28,7 +28,7 @@ type clusterCosts interface {
 func newClusterCosts(ctx context.Context, p *problem.Problem, space *partition.Space) clusterCosts {
 	if p.Objective.Squared() {
 		pairs := partition.NewPairs(ctx, p, space)
-		return &squaredCosts{Scatter: pairs.NewScatter(p.K), p: p, shrink: 1 - pairs.Error, steps: p.N * p.N * p.D}
+		return &squaredCosts{Scatter: pairs.NewScatter(p.K), p: p, shrink: 1 - pairs.Error, steps: p.N * p.N * len(p.Varying())}
 	}
 	return newMedianCosts(p, space)
 }

@@ -21,6 +21,7 @@ type medianCosts struct {
 	spare      []fit    // by item and label: the cluster with that item added
 	remembered []fit    // by a hash of items
 	fitted     int      // points, over all fits
+	varying    int      // columns: constant ones count as no work, so that they change no choice of method
 }
 
 type fit struct {
@@ -39,7 +40,7 @@ func newMedianCosts(p *problem.Problem, space *partition.Space) *medianCosts {
 	}
 	c := &medianCosts{
 		p: p, space: space, members: make([][]int, p.K), fits: make([][]*fit, p.K), spare: newFits(space.Items() * p.K),
-		remembered: newFits(min(1+maxRemembered/(p.D+7), p.N*p.N*p.K*p.K)),
+		remembered: newFits(min(1+maxRemembered/(p.D+7), p.N*p.N*p.K*p.K)), varying: len(p.Varying()),
 	}
 	for label := range p.K {
 		c.members[label], c.fits[label] = make([]int, 0, p.N), slices.Grow([]*fit{{}}, p.N)
@@ -119,7 +120,7 @@ func (c *medianCosts) total(first int, labels []int) (sum float64) {
 }
 
 func (c *medianCosts) work() float64 {
-	each := min(60*c.p.D, 300+22*c.p.D)
+	each := min(60*c.varying, 300+22*c.varying)
 	if c.p.Objective == problem.GreatCircle {
 		each = 500
 	}
