@@ -154,7 +154,7 @@ func (b *brancher) prunes(total float64, next int) bool {
 func (b *brancher) proceeds() bool {
 	work := b.costs.work() + float64(b.nodes*b.placed.K*workPerChoice)
 	if work < b.checkDue {
-		return true
+		return b.ctx.Err() == nil // one median on the globe can take far more than is counted
 	}
 	b.checkDue = min(b.budget, work+workPerCheck)
 	b.report()

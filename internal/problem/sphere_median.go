@@ -27,7 +27,7 @@ const (
 	smallCell = 0.02
 	// After this many passes, cells give the bounds they have, which only loosens the result.
 	maxSpherePasses = 1 << 16
-	// A stopped search may look at this many members in all. It then keeps the best minimum that it has met.
+	// A stopped search may do the work of looking at this many members. It then keeps the best minimum that it has met.
 	graceMembers = 1 << 19
 )
 
@@ -106,7 +106,7 @@ func (g *globeSearch) explore() bool {
 
 // abandoned reports whether the search must end now, with nothing proved.
 func (g *globeSearch) abandoned() bool {
-	if g.passes*len(g.members) < graceMembers || !g.p.Stopped() {
+	if g.passes*(len(g.members)+blockSize) < graceMembers || !g.p.Stopped() {
 		return false
 	}
 	g.lower = 0
