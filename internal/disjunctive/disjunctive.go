@@ -46,19 +46,6 @@ func Solve(ctx context.Context, run *search.Run) error {
 	return SolveWithin(ctx, run, math.Inf(1))
 }
 
-// Bound returns a lower bound on p's optimum after at most about work nanoseconds
-// of one ordinary core (counted, not timed), and whether the search finished. The
-// bound is +Inf if p is infeasible. Labels, which may be nil, are a good clustering
-// to start from. Bound runs on the caller's thread, and p must not be refused.
-func Bound(ctx context.Context, p *problem.Problem, labels []int, work float64) (bound float64, finished bool) {
-	run := search.NewRun(p, nil, 4*suffixGap)
-	if labels != nil && p.Feasible(labels) {
-		run.Offer(p.Evaluate(labels), "start")
-	}
-	_ = SolveWithin(ctx, run, work) // infeasibility shows in the bound
-	return run.Bound, run.Closed()
-}
-
 // SolveWithin is Solve, but gives up after about work counted nanoseconds.
 func SolveWithin(ctx context.Context, run *search.Run, work float64) error {
 	order := branchingOrder(ctx, run.Problem)

@@ -32,12 +32,22 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	})
 }
 
+// boundWithin returns the bound after so much work, and whether the search finished.
+func boundWithin(ctx context.Context, p *problem.Problem, labels []int, work float64) (bound float64, finished bool) {
+	run := search.NewRun(p, nil, 4*suffixGap)
+	if labels != nil && p.Feasible(labels) {
+		run.Offer(p.Evaluate(labels), "start")
+	}
+	_ = SolveWithin(ctx, run, work) // infeasibility shows in the bound
+	return run.Bound, run.Closed()
+}
+
 func TestBoundHoldsWhereverTheWorkRunsOut(t *testing.T) {
 	problemtest.Check(t, 300, func(t *rapid.T) {
 		p := problemtest.Problem(t, problemtest.Everything)
 		want := problemtest.Optimum(p)
 		for _, work := range []float64{0, 1e3, 1e4, math.Inf(1)} {
-			bound, finished := Bound(context.Background(), p, want.Labels, work)
+			bound, finished := boundWithin(context.Background(), p, want.Labels, work)
 			if bound > want.Cost || finished && bound < want.Cost*(1-1e-10) || !finished && math.IsInf(work, 1) {
 				t.Errorf("work %v: bound %v (finished %v), but the optimum is %v", work, bound, finished, want.Cost)
 			}
@@ -64,7 +74,7 @@ func TestSeparateBlobsTakeLittleWork(t *testing.T) {
 	for _, objective := range []problem.Objective{problem.KMeans, problem.Euclidean, problem.Pairwise} {
 		p, labels := blobs(t, 90, 3, 30, objective)
 		want := p.Evaluate(labels).Cost
-		if bound, finished := Bound(context.Background(), p, nil, 2e8); !finished || bound > want || bound < want*(1-1e-10) {
+		if bound, finished := boundWithin(context.Background(), p, nil, 2e8); !finished || bound > want || bound < want*(1-1e-10) {
 			t.Errorf("objective %v: bound %v (finished %v), want %v", objective, bound, finished, want)
 		}
 	}
