@@ -142,6 +142,10 @@ func (w *walker) visit(c *cell) (float64, error) {
 			return upper, nil
 		}
 	}
+	if c.depth%2 == 0 && math.Abs(e.upper-e.near) < (upper-w.aim)/64 {
+		copy(w.blame, w.half) // the errors that we know of explain little, so no axis may be left wide
+		w.blame[w.D] = 0
+	}
 	if axis, at := w.worstAxis(c); axis >= 0 && cut.doubt <= math.Abs(e.upper-e.near) {
 		cut.axis, cut.at = axis, at
 	}
