@@ -212,10 +212,10 @@ func (w *walker) medianPeak(c *cell, enough float64) estimate {
 			}
 		}
 	}
+	w.blameWidth(0.5 * (e.upper - max(e.near, enough)))
 	if w.Objective == GreatCircle && e.upper > enough && star.count <= mostPaired {
 		e.upper = min(e.upper, w.pairedPeak(c.terms))
 	}
-	w.blameWidth(0.5 * (e.upper - max(e.near, enough)))
 	return e
 }
 

@@ -24,7 +24,7 @@ func (w *walker) ration(c *cell, least, most float64) sharing {
 		} else {
 			above = c.level
 		}
-		met := math.Abs(excess) <= 0.1*s.doubtful+w.fuzz*s.taken
+		met := math.Abs(excess) <= 0.1*min(s.doubtful, most)+w.fuzz*s.taken
 		if met && s.fall > 0 || math.Abs(excess)*(above-below) <= 0.02*s.slack+Epsilon*s.magnitude || steps == mostSteps {
 			return s
 		}

@@ -215,7 +215,11 @@ func (w *walker) boundPairwise(c *cell, enough float64) estimate {
 	}
 	w.placePeak(c)
 	if e.upper > enough {
-		w.blame[d] += 0.5 * (peak - e.near)
+		middle, _ := phi(0)
+		w.blame[d] += 0.5 * (peak - middle)
+		if span > 0 { // σ reaches further than the middle mass could take it
+			w.blame[d] += 0.5 * (middle - e.near) * span / c.most
+		}
 		w.dropBelow(c, w.outranked(c))
 	}
 	return e
