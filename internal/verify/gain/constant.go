@@ -84,6 +84,9 @@ func (w *walker) boundConstant(c *cell, enough float64) (e estimate) {
 	}
 	w.placePeak(c)
 	e = estimate{e.upper + extra, e.margin + margin, e.near + unused}
+	if e.upper > enough && w.Ration == nil && w.Objective != KMeans {
+		e.upper = min(e.upper, sumOfTops(c.terms)) // beside a data point, this beats a tangent
+	}
 	if e.upper > enough {
 		w.blameTerms(c.terms)
 		if w.Ration != nil {
@@ -91,6 +94,13 @@ func (w *walker) boundConstant(c *cell, enough float64) (e estimate) {
 		}
 	}
 	return e
+}
+
+func sumOfTops(terms []term) (sum float64) {
+	for i := range terms {
+		sum += max(0, terms[i].top)
+	}
+	return sum * (1 + 2*Epsilon*float64(len(terms)))
 }
 
 // placePeak turns the cell's peak from an offset into a centre.

@@ -7,7 +7,11 @@ import "math"
 func (w *walker) ration(c *cell, least, most float64) sharing {
 	const mostSteps = 120
 	below, above, step := math.Inf(-1), math.Inf(1), 0.0
+	if c.lost {
+		c.level = 0
+	}
 	for steps := 0; ; steps++ {
+		c.lost = steps == mostSteps
 		if least == 0 {
 			c.level = max(c.level, 0)
 		}
@@ -25,7 +29,7 @@ func (w *walker) ration(c *cell, least, most float64) sharing {
 			above = c.level
 		}
 		met := math.Abs(excess) <= 0.1*min(s.doubtful, most)+w.fuzz*s.taken
-		if met && s.fall > 0 || math.Abs(excess)*(above-below) <= 0.02*s.slack+Epsilon*s.magnitude || steps == mostSteps {
+		if met && s.fall > 0 || math.Abs(excess)*(above-below) <= 0.02*s.slack+Epsilon*s.magnitude || c.lost {
 			return s
 		}
 		next := c.level + excess/s.fall

@@ -40,6 +40,7 @@ type cell struct {
 	fold         fold
 	peak         []float64 // a guess at the best centre
 	level        float64   // a guess at θ
+	lost         bool      // whether the last search for θ ran away, as it does when no cluster fits
 	depth, forks int
 }
 
@@ -172,7 +173,7 @@ func (w *walker) bound(c *cell, enough float64) estimate {
 		return w.boundPairwise(c, enough)
 	}
 	e := w.boundConstant(c, enough)
-	if e.upper > enough && c.level != 0 {
+	if e.upper > enough && w.Ration != nil && (c.level != 0 || c.least == c.most) {
 		if tilted := w.boundTilted(c); tilted.upper < e.upper {
 			return tilted
 		}

@@ -97,7 +97,7 @@ func (w *walker) shareTilted(c *cell, least, most float64, reach []float64) tilt
 	all := make([]float64, 3*axes+2)
 	b, part, doubtful := tilted{reach: reach, tilt: all[:axes], sum: all[axes : 2*axes+1]}, all[2*axes+1:], 0.0
 	for i := range c.terms {
-		if t := &c.terms[i]; t.doubt > 0 && t.size > 0 && c.level != 0 {
+		if t := &c.terms[i]; t.doubt > 0 && t.size > 0 && (c.level != 0 || least == most) {
 			doubtful += t.doubt * t.size
 			addScaled(b.tilt, t.doubt, w.model(i))
 		}
