@@ -2,7 +2,6 @@ package pool
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/exactclust/exactclust/internal/prices/space"
@@ -89,7 +88,8 @@ func (p *Pool) nearest(marks landmarks, c *Column, part float64) (at, id int) {
 			}
 			squared := problem.SquaredDistance(m.center, c.Center)
 			if p.space.ByWeight && m.mass != c.Mass {
-				squared += 4 * radius * math.Pow(1-m.mass/c.Mass, 2)
+				excess := 1 - m.mass/c.Mass
+				squared += 4 * radius * excess * excess
 			}
 			if squared < least {
 				id, least = m.id, squared

@@ -34,8 +34,7 @@ const (
 type curvature struct {
 	inverse  []float64 // D⁻¹, over the prices
 	families []family
-	starts   []int32   // the families' lists, end to end
-	means    []float64 // and their mean shares, times σ
+	means    []float64 // the families' mean shares, end to end, times σ
 	factor   skyline   // of K
 	border   [][]float64
 	solved   [][]float64 // K⁻¹ times each column of B

@@ -53,9 +53,10 @@ type Component struct {
 func (s *Space) NewRules(p *problem.Problem, path []proof.Decision) *Rules {
 	r := &Rules{}
 	for _, d := range path {
-		if d.Kind == proof.AtMost {
+		switch d.Kind {
+		case proof.AtMost:
 			r.Counts = append(r.Counts, Count{d.Lo, d.Hi, -1, float64(d.Count)})
-		} else if d.Kind == proof.AtLeast {
+		case proof.AtLeast:
 			r.Counts = append(r.Counts, Count{d.Lo, d.Hi, +1, float64(d.Count)})
 		}
 	}
