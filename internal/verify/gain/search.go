@@ -151,7 +151,7 @@ func (w *walker) visit(c *cell) (float64, error) {
 		cut.axis, cut.at = axis, at
 	}
 	if cut.axis < 0 || c.depth == mostSplits {
-		return upper, w.concede(upper, e.margin)
+		return upper, w.concede(upper, e.near+shift, e.margin)
 	}
 	if e.near+shift-cut.doubt+2*e.margin > w.aim {
 		if err := w.probe(c); err != nil || upper <= w.aim {
@@ -203,12 +203,12 @@ func (w *walker) probe(c *cell) error {
 }
 
 // concede raises the aim above the bound of a cell that is too small to split.
-func (w *walker) concede(upper, margin float64) error {
+func (w *walker) concede(upper, reached, margin float64) error {
 	if upper <= w.Limit {
 		w.aim = min(w.Limit, upper+margin+w.Step)
 		return nil
 	}
-	if w.failed.Store(true); upper-2*margin > w.Limit {
+	if w.failed.Store(true); min(upper, reached)-2*margin > w.Limit {
 		return ErrExceeded
 	}
 	return ErrRounding

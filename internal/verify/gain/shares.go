@@ -24,15 +24,20 @@ type sharing struct {
 // measure finds each term's range from its points' least and greatest distances to the cell.
 func (w *walker) measure(terms []term) {
 	d, fuzz := w.D, w.fuzz
-	middle, half := w.middle[:d], w.half[:d]
+	// A cell that is a few units in the last place wide has no float64 at its true middle.
+	middle, aside, half, lopsided := w.middle[:d], w.sum.slope[:d], w.part.slope[:d], 1.0
+	for j := range d {
+		aside[j], half[j] = (w.lo[j]+w.hi[j])/2, (w.hi[j]-w.lo[j])/2*(1+8*Epsilon)
+		lopsided = max(lopsided, 1+2*math.Abs(aside[j])/half[j])
+	}
 	for i := range terms {
 		t := &terms[i]
 		var top, bottom, magnitude float64
 		for at := t.from; at < t.to; at += d + 2 {
 			price, weight, near, far := w.rows[at], w.rows[at+1], 0.0, 0.0
 			for j, x := range w.rows[at+2:][:d] {
-				offset := math.Abs(x - middle[j])
-				gap := offset*(1-4*Epsilon) - half[j]
+				offset := math.Abs(x - middle[j] - aside[j])
+				gap := offset*(1-6*Epsilon) - half[j]
 				gap += math.Abs(gap) // twice its positive part
 				near, far = near+gap*gap, far+(offset+half[j])*(offset+half[j])
 			}
@@ -45,7 +50,7 @@ func (w *walker) measure(terms []term) {
 			}
 			top += price + fuzz*math.Abs(price) - weight*near
 			bottom += price - fuzz*math.Abs(price) - weight*far
-			magnitude += math.Abs(price) + weight*far
+			magnitude += math.Abs(price) + weight*far*lopsided*lopsided
 		}
 		t.top, t.bottom, t.magnitude = top, bottom, magnitude
 	}
