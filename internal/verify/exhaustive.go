@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -245,6 +246,13 @@ func (e *exhaustion) complete() error {
 	}
 	cost, err := e.leastCost(e.instance, clusters)
 	if err == nil && e.first == 0 && cost < e.refuted {
+		for _, members := range clusters {
+			if star, _ := e.star(members); e.objective == gain.Euclidean && !star.Costless() {
+				if lower, upper := star.Median(e.ctx, make([]float64, e.d)); upper-lower > e.allowance/float64(2*e.k) {
+					return fmt.Errorf("%w: a median could not be found precisely enough", ErrUndecided)
+				}
+			}
+		}
 		return invalid("an exhaustive search finds a clustering below its bound")
 	}
 	e.cutoff = min(e.cutoff, cost*e.shrink*e.shrink)

@@ -170,7 +170,7 @@ func (ball) flatten(_, _ []float64)            {}
 // Median brackets the least value of f, and moves z there. That is precise if the star's origin is
 // its heaviest point. By the triangle inequality, the median is within 2f(z)/Σaᵢ of any z.
 func (s *Star) Median(ctx context.Context, z []float64) (lower, upper float64) {
-	const mostSteps, stepsPerLeap, closeEnough = 2000, 8, 0x1p-40
+	const mostSteps, restart, stepsPerLeap, closeEnough = 2000, 100, 8, 0x1p-40
 	upper = math.Inf(1)
 	fromOrigin, _, _ := s.measure(make([]float64, s.d))
 	moved := 2 * Epsilon * fromOrigin // by the rounding of the offsets
@@ -181,6 +181,13 @@ func (s *Star) Median(ctx context.Context, z []float64) (lower, upper float64) {
 		return upper-lower <= closeEnough*upper+4*(margin+moved)
 	}
 	for step := 1; !closed(z) && step < mostSteps && ctx.Err() == nil; step++ {
+		if step == restart { // z may be caught among points that nearly coincide
+			clear(z)
+			for pull, offset := range s.All() {
+				addScaled(z, pull/s.weight, offset)
+			}
+			continue
+		}
 		if step%stepsPerLeap != 0 {
 			copy(z, s.next)
 			continue
