@@ -167,10 +167,26 @@ func (b ball) rise(force, _ []float64) float64 { return float64(b) * math.Sqrt(D
 func (b ball) extent() float64                 { return float64(b) }
 func (ball) flatten(_, _ []float64)            {}
 
-// Median brackets the least value of f, and moves z there. That is precise if the star's origin is
-// its heaviest point. By the triangle inequality, the median is within 2f(z)/Σaᵢ of any z.
+// Median brackets the least value of f, and moves z there. The star's origin should be its heaviest point.
 func (s *Star) Median(ctx context.Context, z []float64) (lower, upper float64) {
-	const mostSteps, restart, stepsPerLeap, closeEnough = 2000, 100, 8, 0x1p-40
+	if lower, upper = s.descend(ctx, z); upper-lower <= 0x1p-38*upper {
+		return lower, upper
+	}
+	// Among points that nearly coincide, z needs digits that only a nearer origin leaves it.
+	near, from, origin := NewStar(s.d, s.count), slices.Clone(z), s.pivotOffset()
+	moved := 0.0
+	for pull, offset := range s.All() {
+		near.Add(pull, offset, origin)
+		moved += 2 * Epsilon * pull * math.Sqrt(Dot(offset, offset))
+	}
+	addScaled(from, -1, origin)
+	nearLower, nearUpper := near.descend(ctx, from)
+	return max(lower, nearLower-moved), min(upper, nearUpper+moved)
+}
+
+// descend is Median from one origin. By the triangle inequality, the median is within 2f(z)/Σaᵢ of any z.
+func (s *Star) descend(ctx context.Context, z []float64) (lower, upper float64) {
+	const mostSteps, stepsPerLeap, closeEnough = 1000, 8, 0x1p-40
 	upper = math.Inf(1)
 	fromOrigin, _, _ := s.measure(make([]float64, s.d))
 	moved := 2 * Epsilon * fromOrigin // by the rounding of the offsets
@@ -181,13 +197,6 @@ func (s *Star) Median(ctx context.Context, z []float64) (lower, upper float64) {
 		return upper-lower <= closeEnough*upper+4*(margin+moved)
 	}
 	for step := 1; !closed(z) && step < mostSteps && ctx.Err() == nil; step++ {
-		if step == restart { // z may be caught among points that nearly coincide
-			clear(z)
-			for pull, offset := range s.All() {
-				addScaled(z, pull/s.weight, offset)
-			}
-			continue
-		}
 		if step%stepsPerLeap != 0 {
 			copy(z, s.next)
 			continue
