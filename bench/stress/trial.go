@@ -27,6 +27,8 @@ const (
 	tiny = 11
 	// The checker, and a run that is expected to finish, get this many budgets.
 	patience = 8
+	// The checker allows this many times as much as the solver for rounding points on the globe.
+	checkerBlur = 32
 )
 
 // Tiny problems come up most, because they are quick and have the best judge.
@@ -163,19 +165,24 @@ func (t *trial) solve(options exactclust.Options, budget time.Duration) (r exact
 		}
 		return r, true
 	}
-	rows, units := t.prepared.Rows, &t.prepared.Units
-	scaled := rows.Evaluate(r.Labels).Cost
-	switch cost := units.Cost(scaled); {
+	rows := t.prepared.Rows
+	switch cost := t.prepared.Units.Cost(rows.Evaluate(r.Labels).Cost); {
 	case !rows.Feasible(r.Labels):
 		t.fault(method, "the labels break the constraints")
 	case math.Abs(r.Cost-cost) > 1e-11*cost:
 		t.fault(method, "cost %v, but the labels cost %v", r.Cost, cost)
 	case r.Status == exactclust.Optimal && r.LowerBound < r.Cost*(1-exactclust.DefaultGap):
 		t.fault(method, "FALSE OPTIMAL at cost %v and bound %v", r.Cost, r.LowerBound)
-	case r.Status == exactclust.PrecisionLimit && options.Method == exactclust.Auto && r.Gap > 2*(1-units.Bound(scaled)/cost):
+	case r.Status == exactclust.PrecisionLimit && options.Method == exactclust.Auto && r.Gap > 2*t.blur(r):
 		t.fault(method, "gave up at gap %.2g, which rounding the points does not explain", r.Gap)
 	}
 	return r, true
+}
+
+// blur returns the part of a result's gap that rounding the points themselves uses up.
+func (t *trial) blur(r exactclust.Result) float64 {
+	units, scaled := &t.prepared.Units, t.prepared.Rows.Evaluate(r.Labels).Cost
+	return 1 - units.Bound(scaled)/units.Cost(scaled)
 }
 
 // verify checks a result's proof, by way of its file.
@@ -204,7 +211,7 @@ func (t *trial) verify(method string, r exactclust.Result) {
 		}
 	case err != nil:
 		t.fault(method, "%v", err)
-	case r.Status == exactclust.Optimal && checked.Gap > exactclust.DefaultGap:
+	case r.Status == exactclust.Optimal && checked.Gap > exactclust.DefaultGap+checkerBlur*t.blur(r):
 		t.fault(method, "optimal, but the checker finds a gap of %.3g", checked.Gap)
 	default:
 		t.record(method+", verified", checked.Cost, checked.LowerBound)
