@@ -9,6 +9,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/exactclust/exactclust/internal/parallel"
 	"github.com/exactclust/exactclust/internal/problem"
@@ -70,6 +71,9 @@ func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
 		if p.Linked() && ctx.Err() == nil { // this may be the only feasible clustering that is easy to find
 			s.finish(ctx, g, &member{labels: fallback})
 		}
+		if c, lucky := s.ignoringConstraints(ctx); lucky {
+			return c, nil
+		}
 	} else if p.K > 1 && p.N > 4*wanted {
 		if labels, cells := cut(p, wanted); len(cells) > p.K {
 			s.coarse, s.cellOf = newPopulation(merge(p, cells), g.team), labels
@@ -84,6 +88,21 @@ func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
 		fallback, _ = cut(g.p, p.K)
 	}
 	return s.finish(ctx, g, &member{labels: fallback}), nil
+}
+
+// ignoringConstraints searches many points as if they had no constraints, which takes a
+// small part of the time, and reports whether the result meets them anyway.
+func (s *Searcher) ignoringConstraints(ctx context.Context) (c problem.Clustering, lucky bool) {
+	const manyPoints = 1000
+	p := s.full.p
+	if p.N < manyPoints || slices.Min(p.W) == 0 || ctx.Err() != nil {
+		return c, false
+	}
+	c, _ = New(p.Unconstrained(), s.full.team).First(ctx) // only constraints can fail
+	if lucky = p.Feasible(c.Labels); lucky {
+		s.full.admit(memberOf(c))
+	}
+	return c, lucky
 }
 
 // finish polishes a member of either population on the real points, and keeps the result.

@@ -81,6 +81,20 @@ func Solve(ctx context.Context, run *search.Run) error {
 	return nil
 }
 
+// SolveIfLoose solves a column as if it had no constraints. If the result meets them
+// anyway, and closes the run, it passes that on and reports true.
+func SolveIfLoose(ctx context.Context, run *search.Run) bool {
+	free := search.NewRun(run.Problem.Unconstrained(), run.Team, run.Gap)
+	if Refuses(free.Problem) != nil || Solve(ctx, free) != nil || !free.Closed() || !run.Problem.Feasible(free.Best.Labels) {
+		return false
+	}
+	run.Nodes += free.Nodes
+	if run.Offer(free.Best, "line"); free.Whole != nil {
+		run.Prove(free.Whole)
+	}
+	return true
+}
+
 // onlyColumn leaves out the constant columns, which add nothing to any cost, and says which one is left.
 func onlyColumn(p *problem.Problem) (_ *problem.Problem, axis int) {
 	if p.D == 1 {

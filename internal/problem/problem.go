@@ -2,7 +2,10 @@
 // points, the objective, the constraints, and the cost of a clustering.
 package problem
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Epsilon is float64's unit roundoff: the largest relative error of one operation.
 const Epsilon = 0x1p-53
@@ -115,6 +118,20 @@ func (p *Problem) Feasible(labels []int) bool {
 		}
 	}
 	return true
+}
+
+// Unconstrained returns the same points without size limits or links. Its optimum is no higher.
+func (p *Problem) Unconstrained() *Problem {
+	q := *p
+	q.MinSize, q.MaxSize, q.Together, q.Apart = 1, p.N, nil, nil
+	return &q
+}
+
+// Pinched reports whether a cluster of feasible labels is as small or as large as its limit allows.
+func (p *Problem) Pinched(labels []int) bool {
+	return p.Sized() && slices.ContainsFunc(Members(labels, p.K), func(members []int) bool {
+		return len(members) == p.MaxSize || len(members) == p.MinSize && p.MinSize > 1
+	})
 }
 
 // Subset returns the given points as a problem of their own, without constraints.

@@ -39,6 +39,10 @@ func auto(ctx context.Context, run *search.Run) (name string, err error) {
 		announce(run, "prices", "the rounding margin of line is too wide for so many clusters")
 		return "prices", methods["prices"].solve(ctx, run)
 	}
+	if line.SolveIfLoose(ctx, run) {
+		announce(run, "line", "only one column varies, and its best intervals meet the constraints")
+		return "line", nil
+	}
 	name = "prices"
 	err = afterHeuristic(func(ctx context.Context, run *search.Run, searcher *heuristic.Searcher) {
 		name = chooseAndSolve(ctx, run, searcher)
@@ -64,7 +68,7 @@ func chooseAndSolve(ctx context.Context, run *search.Run, searcher *heuristic.Se
 		dimensions += pairwiseDimensions
 	}
 
-	hasSemidefinite := semidefinite.Refuses(p) == nil
+	hasSemidefinite := suitsSemidefinite(run)
 	hopeless := dimensions > manyDimensions && p.Objective.Squared() || dimensions > medianDimensions
 	name, solve := "prices", branchOnPrices
 	switch {
@@ -88,6 +92,11 @@ func chooseAndSolve(ctx context.Context, run *search.Run, searcher *heuristic.Se
 	return name
 }
 
+// suitsSemidefinite allows size limits that do not seem to bind. Its bound ignores them, and leaves them to branching.
+func suitsSemidefinite(run *search.Run) bool {
+	return semidefinite.Refuses(run.Problem.Unconstrained()) == nil && !run.Problem.Pinched(run.Best.Labels)
+}
+
 func effectiveDimensions(p *problem.Problem, labels []int) float64 {
 	if varying := len(p.Varying()); varying <= 2 || p.Objective == problem.GreatCircle {
 		return float64(min(varying, 2))
@@ -108,7 +117,7 @@ func tryExhaustive(ctx context.Context, run *search.Run, dimensions float64) str
 	if p.Constrained() || p.Objective == problem.Pairwise || p.Objective == problem.GreatCircle {
 		work *= 20 // ties and relaxed limits slow the price bound most where points are few
 	}
-	if semidefinite.Refuses(p) == nil {
+	if suitsSemidefinite(run) {
 		work = min(work, 2e7)
 	}
 	_ = disjunctive.SolveWithin(ctx, run, work) // with an incumbent, it cannot find the problem infeasible

@@ -12,11 +12,12 @@ import (
 
 // lineBound bounds one column. Some optimal clustering is k intervals, since each point
 // may join its nearest centre. So if L is the least cost of any number of intervals, with a
-// price added for each, then the optimum is at least L − k·price.
+// price added for each, then the optimum is at least L − k·price. Constraints
+// can only raise it.
 func (c *checker) lineBound(p *instance, price float64) (float64, error) {
 	axis, alone := p.varyingColumn()
-	if !alone || p.objective == gain.Pairwise || p.objective == gain.GreatCircle || p.constrained() || !(price > 0 && price <= largestMultiplier) {
-		return 0, invalid("a line certificate needs one column that varies, no constraints, kmeans or euclidean, and a price above 0")
+	if !alone || p.objective == gain.Pairwise || p.objective == gain.GreatCircle || !(price > 0 && price <= largestMultiplier) {
+		return 0, invalid("a line certificate needs one column that varies, kmeans or euclidean, and a price above 0")
 	}
 	type point struct{ x, w float64 }
 	points := make([]point, p.n)
