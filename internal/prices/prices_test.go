@@ -151,6 +151,12 @@ func TestManyPointsCloseAtTheRoot(t *testing.T) {
 	}
 }
 
+func TestNearlyAsManyClustersAsPointsClose(t *testing.T) {
+	if run := solveBlobs(t, 200, 2, 190, 1, 1e-9); run.Nodes > run.Problem.N {
+		t.Errorf("it took %d nodes", run.Nodes)
+	}
+}
+
 func TestEvenPricesProveACircle(t *testing.T) {
 	for _, objective := range []problem.Objective{problem.KMeans, problem.Euclidean, problem.Pairwise} {
 		proveCircle(t, &problem.Input{K: 2, Objective: objective})

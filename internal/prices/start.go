@@ -55,7 +55,7 @@ func (b *Bounder) newGuess(best problem.Clustering) *guess {
 // firstPrices guesses prices from the incumbent alone, and says how far from right they may be.
 func (b *Bounder) firstPrices(best problem.Clustering) (state pool.State, violation float64) {
 	s, g := b.space, b.newGuess(best)
-	unit := best.Cost / float64(s.K)
+	unit := usualCost(best)
 	if price, even := b.evenPrice(g); even {
 		for slot, weight := range s.Weight {
 			g.own[slot], g.room[slot] = price*weight, 0
@@ -91,6 +91,17 @@ func (b *Bounder) resumedPrices(best problem.Clustering, from *proof.Prices) poo
 	return state
 }
 
+// usualCost is the average cost of the clusters that cost anything. With k near n, most are single points.
+func usualCost(c problem.Clustering) float64 {
+	costly := 0
+	for _, cost := range c.Costs {
+		if cost > 0 {
+			costly++
+		}
+	}
+	return c.Cost / float64(max(costly, 1))
+}
+
 // A cluster usually gains about this share of an average cluster's cost, and seldom less than that.
 const firstLevel, leastLevel = 0.8, 0.3
 
@@ -105,7 +116,7 @@ func (b *Bounder) byCluster(g *guess, value func(slot int) float64) []float64 {
 // settle uses just so much of each cluster's room that it gains the given level. It takes over the guess's memory.
 func (b *Bounder) settle(g *guess, level float64) pool.State {
 	s := b.space
-	state := pool.State{Prices: g.own, Scales: g.room, Unit: g.best.Cost / float64(s.K), Level: level, Columns: g.columns}
+	state := pool.State{Prices: g.own, Scales: g.room, Cost: g.best.Cost, Unit: usualCost(g.best), Level: level, Columns: g.columns}
 	rooms, sizes := b.byCluster(g, func(slot int) float64 { return g.room[slot] }), b.byCluster(g, func(int) float64 { return 1 })
 	for slot, point := range s.Point {
 		label := g.best.Labels[point]

@@ -110,7 +110,7 @@ func (t *task) follow(ctx context.Context, best problem.Clustering) (fresh bool)
 		t.begin(t.resumedPrices(best, inherited.Prices), 1-t.bound/t.cost)
 	case first && t.coarsens():
 		t.begin(t.coarsePrices(ctx, best))
-	case first || best.Cost < sharpFall*t.pool.Unit*float64(t.space.K):
+	case first || best.Cost < sharpFall*t.pool.Cost:
 		t.begin(t.firstPrices(best))
 	default:
 		for _, c := range t.columnsOf(best) {

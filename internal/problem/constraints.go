@@ -58,10 +58,10 @@ func NewGroups(n int, together, apart [][2]int) *Groups {
 func (p *Problem) Contradiction() error {
 	switch {
 	case p.MinSize > p.N/p.K:
-		return fmt.Errorf("%w: %d clusters of at least %d rows need %.0f rows, but there are %d",
+		return fmt.Errorf("%w: %d clusters of size at least %d need %.0f rows, but there are %d",
 			ErrInfeasible, p.K, p.MinSize, float64(p.K)*float64(p.MinSize), p.N)
 	case p.K*p.MaxSize < p.N:
-		return fmt.Errorf("%w: %d clusters of at most %d rows hold %d rows, but there are %d",
+		return fmt.Errorf("%w: %d clusters of size at most %d hold %d rows, but there are %d",
 			ErrInfeasible, p.K, p.MaxSize, p.K*p.MaxSize, p.N)
 	case !p.Linked():
 		return nil

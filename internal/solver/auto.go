@@ -114,7 +114,7 @@ func tryExhaustive(ctx context.Context, run *search.Run, dimensions float64) str
 		return "brute"
 	}
 	work := 1e5 * math.Pow(3, min(dimensions, manyDimensions))
-	if p.Constrained() || p.Objective == problem.Pairwise || p.Objective == problem.GreatCircle {
+	if p.Constrained() || p.Objective == problem.Pairwise {
 		work *= 20 // ties and relaxed limits slow the price bound most where points are few
 	}
 	if suitsSemidefinite(run) {

@@ -64,7 +64,7 @@ func (p *Pool) Improve(ctx context.Context, w *Workspace, pace Pace) (hidden flo
 
 	n := p.items.n
 	r.base = append(w.limits[:0], w.heights...)
-	change := w.descent.minimize(ctx, r, n+1+len(p.Counts), negligible*pace.Gap*p.Unit*float64(p.space.K))
+	change := w.descent.minimize(ctx, r, n+1+len(p.Counts), negligible*pace.Gap*p.Cost)
 
 	p.movePrices(change)
 	p.moved = slices.Max(change[:n])

@@ -22,6 +22,7 @@ import (
 type State struct {
 	Prices  []float64 // λ for each slot
 	Scales  []float64 // the natural size of each slot's price; never changed, so shared
+	Cost    float64   // of the incumbent that the scales came from
 	Unit    float64   // the cost of an average cluster
 	Level   float64   // μ
 	Counts  []Multiplier
