@@ -177,3 +177,18 @@ func TestLineProofsHoldOnLongColumns(t *testing.T) {
 		}
 	}
 }
+
+// The clusters are a few float64 wide, so the checker meets cells that it cannot split.
+func TestProofsHoldAtTheLastDigit(t *testing.T) {
+	p, random := Problem{K: 11, Objective: Euclidean}, rand.New(rand.NewPCG(0, 1))
+	for i := range 40 {
+		far := float64(i%2) * 1e15
+		p.Points = append(p.Points, []float64{far + float64(random.IntN(6)), far + float64(random.IntN(6))})
+	}
+	ctx, options := stopAfter(30, Options{Method: Prices, Proof: true})
+	r, err := Solve(ctx, p, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkProof(t, p, r)
+}
