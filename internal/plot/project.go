@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -64,7 +65,7 @@ func principalView(points [][]float64) view {
 	_, exponent := math.Frexp(floats.Norm(centred.RawMatrix().Data, math.Inf(1)))
 	centred.Scale(math.Ldexp(1, -max(exponent, -1000)), centred)
 
-	directions, shares := principalDirections(centred)
+	directions, shares := leadingDirections(centred)
 	name := func(i int) string {
 		return fmt.Sprintf("principal component %d (%.0f%% of variance)", i+1, 100*shares[i])
 	}
@@ -76,6 +77,47 @@ func principalView(points [][]float64) view {
 		xName: name(0), yName: name(1), aspect: 1,
 		note: fmt.Sprintf("Drawn on the first two principal components of the %d columns.", d),
 	}
+}
+
+// leadingDirections is principalDirections, whose cubic time it avoids on a large table by
+// looking only among a few directions that repeated products with XᵀX reach (block Lanczos).
+func leadingDirections(x *mat.Dense) (directions [2][]float64, shares [2]float64) {
+	const few = 32
+	n, d := x.Dims()
+	if min(n, d) <= 8*few {
+		return principalDirections(x)
+	}
+	basis, images, random := mat.NewDense(few, d, nil), mat.NewDense(few, n, nil), rand.New(rand.NewPCG(1, 1))
+	for i := range few {
+		v := basis.RawRowView(i)
+		if i >= 2 {
+			mat.NewVecDense(d, v).MulVec(x.T(), images.RowView(i-2))
+		}
+		noise := cmp.Or(1e-9*floats.Norm(v, 2), 1) // which finds a new direction once the products have none
+		for j := range v {
+			v[j] += noise * random.NormFloat64()
+		}
+		for at := range 2 * i { // the second pass takes out the first one's rounding
+			earlier := basis.RawRowView(at % i)
+			floats.AddScaled(v, -floats.Dot(v, earlier), earlier)
+		}
+		floats.Scale(1/floats.Norm(v, 2), v)
+		mat.NewVecDense(n, images.RawRowView(i)).MulVec(x, basis.RowView(i))
+	}
+	within, shares := principalDirections(mat.DenseCopyOf(images.T()))
+	kept := mat.Norm(images, 2) / cmp.Or(mat.Norm(x, 2), 1)
+	for i := range directions {
+		directions[i], shares[i] = make([]float64, d), shares[i]*kept*kept
+		mat.NewVecDense(d, directions[i]).MulVec(basis.T(), mat.NewVecDense(few, within[i]))
+		orient(directions[i])
+	}
+	return directions, shares
+}
+
+// orient scales a direction to unit length. Its sign is arbitrary, so the heaviest column points right or up.
+func orient(direction []float64) {
+	heaviest := slices.MaxFunc(direction, func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) })
+	floats.Scale(math.Copysign(1/floats.Norm(direction, 2), heaviest), direction)
 }
 
 // principalDirections returns the two unit vectors along which the rows of x are
@@ -108,9 +150,7 @@ func principalDirections(x *mat.Dense) (directions [2][]float64, shares [2]float
 		} else {
 			mat.Col(direction, rank, &vectors)
 		}
-		// The sign is arbitrary, so let the heaviest column point right or up.
-		heaviest := slices.MaxFunc(direction, func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) })
-		floats.Scale(math.Copysign(1/floats.Norm(direction, 2), heaviest), direction)
+		orient(direction)
 		shares[i] = share
 	}
 	return directions, shares
