@@ -106,7 +106,7 @@ func (r *Rules) addComponent(seed int, placed []bool, slotOf []int32) {
 }
 
 // Heaviest returns the conflict-free subset of among whose values add to the most.
-// values is indexed from the component's first group.
+// values is indexed from the component's first group, and is changed until the call returns.
 func (c *Component) Heaviest(values []float64, among uint64) (set uint64, total float64) {
 	pivot, degree := -1, 0
 	for rest := among; rest != 0; rest &= rest - 1 {
@@ -118,6 +118,8 @@ func (c *Component) Heaviest(values []float64, among uint64) (set uint64, total 
 		g := bits.TrailingZeros64(rest)
 		if rivals := bits.OnesCount64(c.Conflicts[g] & among); rivals == 0 {
 			set, total = set|1<<g, total+values[g]
+		} else if rivals == 1 {
+			return c.heaviestPastLeaf(values, among, g)
 		} else if rivals > degree {
 			pivot, degree = g, rivals
 		}
@@ -133,6 +135,19 @@ func (c *Component) Heaviest(values []float64, among uint64) (set uint64, total 
 		return set | otherSet | with | 1<<pivot, total + otherTotal + totalWith
 	}
 	return set | otherSet | without, total + otherTotal + totalWithout
+}
+
+// heaviestPastLeaf takes a group that has one rival, which then gains only its excess over
+// that group. So chains and trees need no search, which would take exponential time.
+func (c *Component) heaviestPastLeaf(values []float64, among uint64, leaf int) (set uint64, total float64) {
+	rival := bits.TrailingZeros64(c.Conflicts[leaf] & among)
+	whole := values[rival]
+	values[rival] -= values[leaf]
+	set, total = c.Heaviest(values, among&^(1<<leaf))
+	if values[rival] = whole; set>>rival&1 == 0 {
+		set |= 1 << leaf
+	}
+	return set, total + values[leaf]
 }
 
 // connected returns the groups that conflicts within among join to g.
