@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/exactclust/exactclust/internal/packing"
 	"github.com/exactclust/exactclust/internal/parallel"
 	"github.com/exactclust/exactclust/internal/problem"
 )
@@ -60,12 +61,9 @@ func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
 	}
 	var fallback []int // feasible labels, in case the context ends
 	if wanted := max(2048, 64*p.K); g.plan != nil {
-		guess, cells := cut(p, p.K)
-		if !p.Linked() && !p.Feasible(guess) {
-			evenOut(guess, cells)
-		}
 		var err error
-		if fallback, err = g.plan.Decide(ctx, guess); fallback == nil {
+		guess, cells := cut(p, p.K)
+		if fallback, err = makeFeasible(ctx, p, g.plan, guess, cells); fallback == nil {
 			return problem.Clustering{Cost: math.Inf(1)}, err
 		}
 		if p.Linked() && ctx.Err() == nil { // this may be the only feasible clustering that is easy to find
@@ -88,6 +86,19 @@ func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
 		fallback, _ = cut(g.p, p.K)
 	}
 	return s.finish(ctx, g, &member{labels: fallback}), nil
+}
+
+// makeFeasible is plan.Decide, from the best guess that k cells and their labels quickly lead to.
+func makeFeasible(ctx context.Context, p *problem.Problem, plan *packing.Plan, guess []int, cells []cell) ([]int, error) {
+	if !p.Linked() && !p.Feasible(guess) {
+		evenOut(guess, cells)
+	}
+	if len(p.Apart) >= max(p.N, manyLinks) {
+		if soften(ctx, p, plan.Groups, guess); p.Feasible(guess) {
+			return guess, nil
+		}
+	}
+	return plan.Decide(ctx, guess)
 }
 
 // ignoringConstraints searches many points as if they had no constraints, which takes a

@@ -166,3 +166,16 @@ func TestStoppedSearchWithSizesIsStillCompact(t *testing.T) {
 		t.Errorf("cost %v (error %v), where equal squares would cost %v", c.Cost, err, squares)
 	}
 }
+
+func TestDenseCannotLinksLeadToThePlantedClusters(t *testing.T) {
+	p, planted := blobs(1000, 7, 2, problem.KMeans)
+	for random := rand.New(rand.NewPCG(1, 1)); len(p.Apart) < 9*p.N; {
+		if i, j := random.IntN(p.N), random.IntN(p.N); planted[i] != planted[j] {
+			p.Apart = append(p.Apart, [2]int{i, j})
+		}
+	}
+	c, err := heuristic.New(p, nil).First(t.Context())
+	if want := p.Evaluate(planted).Cost; err != nil || !p.Feasible(c.Labels) || c.Cost > want*(1+1e-12) {
+		t.Errorf("cost %v (error %v), but the planted clusters cost %v", c.Cost, err, want)
+	}
+}
