@@ -69,7 +69,7 @@ func (t *trial) draw() {
 		problem.KMeans: exactclust.KMeans, problem.Pairwise: exactclust.Pairwise,
 		problem.Euclidean: exactclust.Euclidean, problem.GreatCircle: exactclust.Euclidean,
 	}
-	t.input, t.gap = in, []float64{0, 0, 0, 1e-4, 0.05}[random.IntN(5)]
+	t.input, t.gap = in, []float64{0, 0, exactclust.TightestGap, 1e-4, 0.05}[random.IntN(5)]
 	t.problem = exactclust.Problem{
 		Points: in.Points, Weights: in.Weights, K: in.K, Objective: objectives[in.Objective], Geo: in.Objective == problem.GreatCircle,
 		MinSize: in.MinSize, MaxSize: in.MaxSize, MustLink: in.Together, CannotLink: in.Apart,
