@@ -61,16 +61,6 @@ func divide(ctx context.Context, p *problem.Problem, m int, random *rand.Rand) (
 	return labels, v.cells
 }
 
-// evenOut relabels the points as equal runs of the divider's order. Those meet any size
-// limits that can be met, and are still compact, however many there are.
-func evenOut(labels []int, cells []cell) {
-	for i, label := range labels {
-		c := &cells[label]
-		labels[i] = c.from * len(cells) / len(labels)
-		c.from++
-	}
-}
-
 // divisionWork is the work of dividing a problem into m cells.
 func divisionWork(p *problem.Problem, m int) float64 {
 	return float64(p.N)*(6+2*float64(p.D))*(1+math.Log2(float64(m))) + 300*float64(m)

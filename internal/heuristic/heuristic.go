@@ -66,11 +66,13 @@ func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
 		if fallback, err = makeFeasible(ctx, p, g.plan, guess, cells); fallback == nil {
 			return problem.Clustering{Cost: math.Inf(1)}, err
 		}
-		if p.Linked() && ctx.Err() == nil { // this may be the only feasible clustering that is easy to find
-			s.finish(ctx, g, &member{labels: fallback})
-		}
 		if c, lucky := s.ignoringConstraints(ctx); lucky {
 			return c, nil
+		}
+		// With links, this may be the only feasible clustering that is easy to find. With
+		// many points and clusters, one from nothing takes long.
+		if (p.Linked() || p.N*p.K > 1e6) && ctx.Err() == nil {
+			s.finish(ctx, g, &member{labels: fallback})
 		}
 	} else if p.K > 1 && p.N > 4*wanted {
 		if labels, cells := cut(p, wanted); len(cells) > p.K {
@@ -91,7 +93,7 @@ func (s *Searcher) First(ctx context.Context) (problem.Clustering, error) {
 // makeFeasible is plan.Decide, from the best guess that k cells and their labels quickly lead to.
 func makeFeasible(ctx context.Context, p *problem.Problem, plan *packing.Plan, guess []int, cells []cell) ([]int, error) {
 	if !p.Linked() && !p.Feasible(guess) {
-		evenOut(guess, cells)
+		evenOut(ctx, p, guess, cells)
 	}
 	if len(p.Apart) >= max(p.N, manyLinks) {
 		if soften(ctx, p, plan.Groups, guess); p.Feasible(guess) {

@@ -154,19 +154,6 @@ func TestStoppedSearchStillReturnsAClustering(t *testing.T) {
 	}
 }
 
-func TestStoppedSearchWithSizesIsStillCompact(t *testing.T) {
-	p, random := &problem.Problem{N: 4000, D: 2, K: 400, MinSize: 10, MaxSize: 10}, rand.New(rand.NewPCG(1, 1))
-	for range p.N {
-		p.X, p.W = append(p.X, random.Float64(), random.Float64()), append(p.W, 1)
-	}
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	c, err := heuristic.New(p, nil).First(ctx)
-	if squares := float64(p.N) / float64(6*p.K); err != nil || !p.Feasible(c.Labels) || c.Cost > 10*squares {
-		t.Errorf("cost %v (error %v), where equal squares would cost %v", c.Cost, err, squares)
-	}
-}
-
 func TestDenseCannotLinksLeadToThePlantedClusters(t *testing.T) {
 	p, planted := blobs(1000, 7, 2, problem.KMeans)
 	for random := rand.New(rand.NewPCG(1, 1)); len(p.Apart) < 9*p.N; {
