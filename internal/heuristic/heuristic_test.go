@@ -80,6 +80,24 @@ func TestPolishSeesPastRounding(t *testing.T) {
 	}
 }
 
+// With long tails, a cluster's mean lies far from its median.
+func TestPolishNeverRaisesTheCostOfMedians(t *testing.T) {
+	for seed := range uint64(40) {
+		random := rand.New(rand.NewPCG(seed, 5))
+		p := &problem.Problem{N: 300, D: 2, K: 4, Objective: problem.Euclidean, MinSize: 1, MaxSize: 300}
+		labels := make([]int, p.N)
+		for i := range labels {
+			labels[i] = i % p.K
+			p.X, p.W = append(p.X, math.Exp(random.ExpFloat64()), math.Exp(random.ExpFloat64())), append(p.W, 1)
+		}
+		searcher := heuristic.New(p, nil)
+		once := searcher.Polish(t.Context(), labels)
+		if twice := searcher.Polish(t.Context(), once.Labels); twice.Cost > once.Cost*(1+1e-12) {
+			t.Errorf("seed %d: the cost rose from %v to %v", seed, once.Cost, twice.Cost)
+		}
+	}
+}
+
 // blobs returns k groups of points in the plane, the given number of standard deviations apart, and their labels.
 func blobs(n, k int, spacing float64, objective problem.Objective) (*problem.Problem, []int) {
 	random := rand.New(rand.NewPCG(3, 3))

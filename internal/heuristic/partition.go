@@ -90,6 +90,8 @@ func (s *partition) record() *member {
 func (s *partition) start(ctx context.Context, labels []int) bool {
 	s.load(labels)
 	for a := range s.clusters {
+		s.converge(&s.clusters[a]) // points that moved for a half-fitted median could raise the cost
+		s.publish(a)
 		s.disturb(a)
 	}
 	s.descend(ctx, false)
