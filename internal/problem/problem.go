@@ -35,7 +35,7 @@ func (o Objective) Distance(squared float64) float64 {
 	case Euclidean:
 		return math.Sqrt(squared)
 	case GreatCircle:
-		return 2 * math.Asin(min(1, math.Sqrt(squared)/2))
+		return ArcOver(math.Sqrt(squared))
 	default:
 		return squared
 	}

@@ -63,3 +63,16 @@ func (s *site) chord(step []float64) (move vector) {
 	}
 	return move
 }
+
+// ArcOver returns the length of the unit sphere's arc over a chord: 2·asin(chord/2).
+func ArcOver(chord float64) float64 {
+	if chord > 0.25 {
+		return 2 * math.Asin(min(1, chord/2))
+	}
+	// Up to 1,600 km on the globe, the series is several times faster, and its tail is below 2⁻⁶⁰.
+	u := chord * chord / 4
+	v := u * u
+	even := 1.0/6 + v*(5.0/112+v*(63.0/2816+v*(143.0/10240)))
+	odd := 3.0/40 + v*(35.0/1152+v*(231.0/13312+v*(6435.0/557056)))
+	return chord + chord*u*(even+u*odd)
+}

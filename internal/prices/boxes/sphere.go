@@ -28,7 +28,7 @@ const longestChord = 1.9999
 func arcTangent(chord float64) (intercept, slope float64) {
 	half := min(chord, longestChord) / 2
 	slope = 1 / math.Sqrt((1-half)*(1+half))
-	return 2 * (math.Asin(half) - slope*half), slope
+	return problem.ArcOver(2*half) - 2*slope*half, slope
 }
 
 func meetsSphere(box *kernel.Box) bool {

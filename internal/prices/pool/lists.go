@@ -142,7 +142,7 @@ func (p *Pool) collect(s *shelf, c *Column, limits []float64) list {
 	if p.space.Objective == problem.GreatCircle {
 		for e := first * kernel.Block; e < len(s.entries); e++ {
 			if rate := p.items.rate[int(s.starts[e/kernel.Block])+e%kernel.Block]; rate > 0 {
-				s.entries[e] = 2 * rate * math.Asin(min(1, s.entries[e]/rate/2))
+				s.entries[e] = rate * problem.ArcOver(s.entries[e]/rate)
 			}
 		}
 	}
