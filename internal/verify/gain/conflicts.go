@@ -130,7 +130,10 @@ func (p *piece) heaviest(values *[mostInPiece]float64, among uint64) (set uint64
 			i := bits.TrailingZeros64(frontier)
 			part |= 1 << i
 			frontier = (frontier | p.conflicts[i]&among) &^ part
-			if rivals := bits.OnesCount64(p.conflicts[i] & among); rivals > most {
+			if rivals := bits.OnesCount64(p.conflicts[i] & among); rivals == 1 {
+				rest, restTotal := p.heaviestPastLeaf(values, among, i)
+				return set | rest, total + restTotal
+			} else if rivals > most {
 				pivot, most = i, rivals
 			}
 		}
@@ -146,4 +149,15 @@ func (p *piece) heaviest(values *[mostInPiece]float64, among uint64) (set uint64
 		set, total = set|best, total+bestTotal
 	}
 	return set, total
+}
+
+// heaviestPastLeaf counts an item that has one rival as taken. Choosing the rival
+// then adds only the difference. Without this, a chain takes exponential time.
+func (p *piece) heaviestPastLeaf(values *[mostInPiece]float64, among uint64, leaf int) (set uint64, total float64) {
+	rival, reduced := p.conflicts[leaf]&among, *values
+	reduced[bits.TrailingZeros64(rival)] -= values[leaf]
+	if set, total = p.heaviest(&reduced, among&^(1<<leaf)); set&rival == 0 {
+		set |= 1 << leaf
+	}
+	return set, total + values[leaf]
 }
