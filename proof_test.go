@@ -192,3 +192,16 @@ func TestProofsHoldAtTheLastDigit(t *testing.T) {
 	}
 	checkProof(t, p, r)
 }
+
+// The median of a few places on one parallel lies in a level valley, which no search by cells could clear.
+func TestProofsHoldAlongAParallel(t *testing.T) {
+	p := Problem{
+		Points:  [][]float64{{88.025, -0.05}, {88.025, 0.025}, {88.025, -0.025}, {88.025, 0}},
+		Weights: []float64{1, 1, 2, 2}, K: 1, Objective: Euclidean, Geo: true,
+	}
+	r, err := Solve(t.Context(), p, Options{Proof: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkProof(t, p, r)
+}

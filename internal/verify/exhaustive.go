@@ -26,6 +26,7 @@ type exhaustion struct {
 	weights    []float64          // of each group
 	pairs      [][]float64        // Σ wᵢwⱼ‖xᵢ − xⱼ‖² within a group, and with each later one
 	remembered map[uint64]float64 // the costs of medians, by set of groups
+	settled    map[uint64]bool    // those that are tight, since chords give only a first bound on the sphere
 	floors     []float64          // for each group, a bound on those from it onward
 	shrink     float64            // takes the rounding out of a sum of positive terms
 
@@ -83,7 +84,8 @@ func (c *checker) exhaustiveBound(p *instance, path []proof.Decision, hints *pro
 func newExhaustion(c *checker, p *instance, g *groups) *exhaustion {
 	n := len(g.members)
 	e := &exhaustion{
-		checker: c, instance: p, groups: g, weights: make([]float64, n), remembered: map[uint64]float64{}, floors: make([]float64, n+1),
+		checker: c, instance: p, groups: g, weights: make([]float64, n), floors: make([]float64, n+1),
+		remembered: map[uint64]float64{}, settled: map[uint64]bool{},
 		shrink:   1 - float64(p.d+4*p.n+16)*epsilon,
 		clusters: slices.Repeat([]cluster{{toward: make([]float64, n)}}, p.k), labels: make([]int, n), choices: make([][]choice, n),
 	}
@@ -218,8 +220,9 @@ func (e *exhaustion) costWith(label, group int) float64 {
 	cost, known := e.remembered[set]
 	if !known {
 		cost = e.flatCost(e.instance, append(e.points(label, group), e.members[group]...))
-		if len(e.remembered) == mostRemembered {
+		if len(e.remembered) >= mostRemembered {
 			clear(e.remembered)
+			clear(e.settled)
 		}
 		if len(e.members) <= 64 {
 			e.remembered[set] = cost
@@ -244,7 +247,7 @@ func (e *exhaustion) complete() error {
 	for label := range e.clusters {
 		clusters = append(clusters, e.points(label, len(e.members)))
 	}
-	cost, err := e.leastCost(e.instance, clusters)
+	cost, err := e.tightCost(clusters)
 	if err == nil && e.first == 0 && cost < e.refuted {
 		for _, members := range clusters {
 			if star, _ := e.star(members); e.objective == gain.Euclidean && !star.Costless() {
@@ -257,4 +260,21 @@ func (e *exhaustion) complete() error {
 	}
 	e.cutoff = min(e.cutoff, cost*e.shrink*e.shrink)
 	return err
+}
+
+// tightCost is leastCost for the present clusters. On the sphere that is slow, so it is remembered.
+func (e *exhaustion) tightCost(clusters [][]int) (total float64, err error) {
+	if e.objective != gain.GreatCircle || len(e.members) > 64 {
+		return e.leastCost(e.instance, clusters)
+	}
+	for label, c := range e.clusters {
+		if !e.settled[c.set] {
+			if e.remembered[c.set], err = e.leastCost(e.instance, clusters[label:label+1]); err != nil {
+				return 0, err
+			}
+			e.settled[c.set] = true
+		}
+		total += e.remembered[c.set]
+	}
+	return total * e.shrink, nil
 }

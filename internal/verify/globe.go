@@ -108,7 +108,7 @@ func (c *checker) compactCost(p *instance, members []int) (lower float64, tight 
 		radius := 2.001 * (cost.high + blur) / weight.high
 		slope := math.Sqrt(force[0].high*force[0].high+force[1].high*force[1].high+force[2].high*force[2].high) - resting.high
 		fall := max(0, slope+32*epsilon*weight.high) * radius
-		if farthest+radius < 1.57 && fall <= cost.high*tolerance/64 {
+		if farthest+radius < 1.57 && fall <= cost.high*tolerance/64+4*blur { // z has no more digits than the points
 			return max(0, cost.high*(1-16*epsilon)-fall-blur), true
 		}
 		if farthest > 1.57 {
