@@ -15,13 +15,16 @@ const (
 	leastHeap = 4 << 20
 )
 
+// Large heaps are mostly numbers, which cost the collector nothing, so they need little headroom.
+const leastPercent = 25
+
 // paceCollector sets the collector's pace for a live heap of the given size, and
-// again after each collection. Large heaps keep Go's own pace, as does a user's GOGC.
+// again after each collection. A user's GOGC overrides it.
 func paceCollector(live uint64) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	debug.SetGCPercent(int(max(100, 100*spareHeap/max(live, leastHeap))))
+	debug.SetGCPercent(int(max(leastPercent, 100*spareHeap/max(live, leastHeap))))
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
