@@ -58,12 +58,12 @@ func (b *breeder) conceive(ctx context.Context) bool {
 	}
 	if !b.inbred && (len(b.members) < 2 || b.random.Float64() < newcomers) {
 		labels, _ := divide(ctx, b.p, b.p.K, b.random)
-		if b.used += divisionWork(b.p, b.p.K); b.w.start(ctx, labels) {
+		if b.used += divisionWork(b.p, b.p.K); ctx.Err() == nil && b.w.start(ctx, labels) {
 			b.w.keep()
 			return true
 		}
 	}
-	if len(b.members) == 0 {
+	if len(b.members) == 0 || ctx.Err() != nil {
 		return false
 	}
 	first := b.parent()

@@ -93,6 +93,9 @@ func (g *population) evolve(ctx context.Context) {
 		litter := min(2+g.births/32*2, 16)
 		children, spent := make([]*member, litter), make([]float64, litter)
 		g.team.For(litter, func(task int) {
+			if ctx.Err() != nil { // a new walker takes long, among very many clusters
+				return
+			}
 			w := g.walkers.Get().(walker)
 			defer g.walkers.Put(w)
 			random := rand.New(rand.NewPCG(uint64(g.births+task), 1))

@@ -29,6 +29,9 @@ func (c *checker) lineBound(p *instance, price float64) (float64, error) {
 	s, start := &stretch{ctx: c.ctx, squared: p.objective.Squared(), price: price}, 0
 	total := wide{high: -price}.mul(wide{high: float64(p.k)})
 	for i, a := range points {
+		if err := c.stopped(); err != nil {
+			return 0, err
+		}
 		s.add(twoSum(a.x, -points[start].x), a.w)
 		if i+1 < p.n {
 			// An interval costs at least its two parts plus the pair between them. Where that
