@@ -133,6 +133,9 @@ func (w *walker) visit(c *cell) (float64, error) {
 	if math.IsInf(shift, -1) || w.Objective == GreatCircle && !meetsSphere(c) {
 		return math.Inf(-1), nil
 	}
+	if w.Objective == GreatCircle {
+		hugSphere(c)
+	}
 	e := w.bound(c, w.aim-shift)
 	upper := e.upper + shift + 4*Epsilon*math.Abs(e.upper)
 	if upper <= w.aim {

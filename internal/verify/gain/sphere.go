@@ -101,6 +101,31 @@ func meetsSphere(c *cell) bool {
 	return near <= 1+8*Epsilon && far >= 1-8*Epsilon
 }
 
+// hugSphere moves a cell's faces in toward its unit vectors, since depth across the surface only widens ranges.
+func hugSphere(c *cell) {
+	for j := range c.lo {
+		near, far := 0.0, 0.0
+		for other, lo := range c.lo {
+			if other != j {
+				least, most := max(0, lo, -c.hi[other]), max(-lo, c.hi[other])
+				near, far = near+least*least, far+most*most
+			}
+		}
+		// The 16ε covers the sums' rounding and the roots', and keeps the open face clear.
+		least, most := math.Sqrt(max(0, 1-far-16*Epsilon)), math.Sqrt(max(0, 1-near)+16*Epsilon)
+		lo, hi := max(c.lo[j], -most), min(c.hi[j], most)
+		if lo > -least {
+			lo = max(lo, least)
+		}
+		if hi < least {
+			hi = min(hi, -least)
+		}
+		if lo < hi {
+			c.lo[j], c.hi[j] = lo, hi
+		}
+	}
+}
+
 // Normalize makes z a unit vector.
 func Normalize(z []float64) {
 	if Dot(z, z) < 0x1p-200 {
