@@ -43,9 +43,14 @@ type tree struct {
 // Branch runs best-first branch and bound until every leaf is finished, the
 // run is closed, or the context ends. The run needs an incumbent.
 func Branch(ctx context.Context, run *Run, bounder Bounder, improve Improver) {
+	BranchWithin(ctx, run, bounder, improve, math.Inf(1))
+}
+
+// BranchWithin is Branch, but also ends after about the given work.
+func BranchWithin(ctx context.Context, run *Run, bounder Bounder, improve Improver, work float64) {
 	t, pacer := newTree(run, bounder), newPacer(improve)
-	for !run.Closed() && t.activate() && ctx.Err() == nil {
-		t.step(ctx, math.Inf(1))
+	for !run.Closed() && t.work < work && t.activate() && ctx.Err() == nil {
+		t.step(ctx, work-t.work)
 		pacer.keepUp(ctx, run, t.work)
 	}
 	t.publish()

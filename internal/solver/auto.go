@@ -25,6 +25,8 @@ const (
 	pairwiseDimensions = 2.6
 	// Medians have no other method that closes, so the price bound tries a little longer.
 	medianDimensions = 10
+	// Up to this many it still closes clear clusters, and gets this much work before subsets take over.
+	clearMedianDimensions, clearMedianWork = 14, 5e9
 	// Past this many points, the disjunctive method is not worth a try.
 	fewPoints = 50
 )
@@ -80,6 +82,13 @@ func chooseAndSolve(ctx context.Context, run *search.Run, searcher *heuristic.Se
 		announce(run, "prices first", shape+", so semidefinite may join in")
 		return race(ctx, run, searcher)
 	case hopeless && subsets.Refuses(p) == nil:
+		if !p.Objective.Squared() && dimensions <= clearMedianDimensions && run.Bound == 0 {
+			announce(run, "prices first", shape+", so subsets may take over")
+			search.BranchWithin(ctx, run, prices.New(run, searcher.Polish), improver(run, searcher), clearMedianWork)
+			if run.Closed() || ctx.Err() != nil {
+				return "prices"
+			}
+		}
 		name, solve = "subsets", subsets.Solve
 	case hopeless && disjunctive.Refuses(p) == nil:
 		name, solve = "disjunctive", branchOnPoints
