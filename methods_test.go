@@ -98,3 +98,14 @@ func checkResult(t *rapid.T, r Result, prepared *problem.Prepared, optimum, gap 
 		t.Errorf("status %s at gap %v, want %s", r.Status, r.Gap, want)
 	}
 }
+
+func TestAutoClosesClearMediansInADozenDirections(t *testing.T) {
+	p := Problem{Points: cloud(140, 11), K: 2, Objective: Euclidean}
+	for _, point := range p.Points[70:] {
+		point[0] += 100
+	}
+	r, err := Solve(t.Context(), p, Options{})
+	if err != nil || r.Status != Optimal || r.Method != Prices {
+		t.Errorf("got %s by %s, and error %v", r.Status, r.Method, err)
+	}
+}
