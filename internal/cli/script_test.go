@@ -15,7 +15,7 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// TestScripts runs the sessions in testdata/script. They have one command of
+// TestScripts runs the scripts in testdata/script. They have one command of
 // their own: "exits N ARGS…" runs exactclust, and expects that exit status.
 func TestScripts(t *testing.T) {
 	exits := func(ts *testscript.TestScript, _ bool, args []string) {
