@@ -109,3 +109,10 @@ func TestAutoClosesClearMediansInADozenDirections(t *testing.T) {
 		t.Errorf("got %s by %s, and error %v", r.Status, r.Method, err)
 	}
 }
+
+func TestAutoStopsAfterAnExhaustiveSearchAtTheTightestGap(t *testing.T) {
+	r, err := Solve(t.Context(), Problem{Points: cloud(12, 2), K: 3, Objective: Euclidean}, Options{Gap: TightestGap})
+	if err != nil || r.Status != Optimal || r.Method != Disjunctive {
+		t.Errorf("got %s by %s, and error %v", r.Status, r.Method, err)
+	}
+}

@@ -29,6 +29,8 @@ const (
 	clearMedianDimensions, clearMedianWork = 14, 5e9
 	// Past this many points, the disjunctive method is not worth a try.
 	fewPoints = 50
+	// A gap this small is its rounding margin, which no other method would narrow.
+	roundingGap = 1e-12
 )
 
 // auto closes the run by the method that suits it, and returns that method's name.
@@ -61,7 +63,7 @@ func chooseAndSolve(ctx context.Context, run *search.Run, searcher *heuristic.Se
 	dimensions := effectiveDimensions(p, run.Best.Labels)
 	shape := fmt.Sprintf("%d points vary in about %.1f directions", p.N, dimensions)
 	if p.K == 1 || p.N <= fewPoints && disjunctive.Refuses(p) == nil {
-		if name := tryExhaustive(ctx, run, dimensions); run.Closed() {
+		if name := tryExhaustive(ctx, run, dimensions); run.Closed() || run.Bound >= run.Best.Cost*(1-roundingGap) {
 			announce(run, name, "there are few ways to split the points")
 			return name
 		}
