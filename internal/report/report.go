@@ -12,6 +12,7 @@ import (
 
 	"github.com/exactclust/exactclust"
 	"github.com/exactclust/exactclust/internal/plot"
+	"github.com/exactclust/exactclust/internal/table"
 )
 
 // A Report is everything that the page says.
@@ -56,7 +57,7 @@ func (r *Report) Write(w io.Writer) error {
 		"percent": percentRoundedUp,
 		"status":  statusWords,
 		"shell":   shellLine,
-		"count":   count,
+		"count":   table.Count,
 	}).Parse(page)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/exactclust/exactclust"
 	"github.com/exactclust/exactclust/internal/plot"
+	"github.com/exactclust/exactclust/internal/table"
 )
 
 // A Verdict says in plain words what was proved.
@@ -19,7 +20,7 @@ type Verdict struct {
 }
 
 func (r *Report) verdict(run Run) Verdict {
-	split := fmt.Sprintf("split of these %s into %s", count(len(r.Problem.Points), "row"), count(run.K, "cluster"))
+	split := fmt.Sprintf("split of these %s into %s", table.Count(len(r.Problem.Points), "row"), table.Count(run.K, "cluster"))
 	if len(r.Constraints()) > 0 {
 		split += " that meets the constraints"
 	}
@@ -58,7 +59,7 @@ func (r *Report) Verdict() Verdict {
 		return Verdict{true, fmt.Sprintf("All %d clusterings, from k = %d to %d, are optimal.", proved, r.Runs[0].K, r.Runs[proved-1].K),
 			"It is proved that none can be beaten, to within one part in a billion. " + advice}
 	}
-	return Verdict{false, fmt.Sprintf("Proved optimal for %d of %s of k.", proved, count(len(r.Runs), "value")),
+	return Verdict{false, fmt.Sprintf("Proved optimal for %d of %s of k.", proved, table.Count(len(r.Runs), "value")),
 		"For the others, the gap is the most that a better clustering could save. " + advice}
 }
 
@@ -86,7 +87,7 @@ func (r *Report) Constraints() []string {
 	var lines []string
 	add := func(n int, format, noun string) {
 		if n > 0 {
-			lines = append(lines, fmt.Sprintf(format, count(n, noun)))
+			lines = append(lines, fmt.Sprintf(format, table.Count(n, noun)))
 		}
 	}
 	add(r.Problem.MinSize, "Each cluster holds at least %s.", "row")
@@ -114,13 +115,6 @@ func ObjectiveName(p exactclust.Problem) string {
 }
 
 func statusWords(s exactclust.Status) string { return strings.ReplaceAll(string(s), "_", " ") }
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
 
 // percentRoundedUp gives two digits, and never claims a smaller gap than was proved.
 func percentRoundedUp(gap float64) string {
